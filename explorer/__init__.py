@@ -1,0 +1,1 @@
+"""See exactly what a tokenizer.json does to your text, and why."""

@@ -1,0 +1,1 @@
+"""The shared analysis: it returns frozen results, and neither draws nor prints."""

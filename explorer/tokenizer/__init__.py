@@ -1,0 +1,1 @@
+"""A file becomes a Tokenizer. Only this package imports the `tokenizers` library."""

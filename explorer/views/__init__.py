@@ -1,0 +1,1 @@
+"""Results become pictures, for the app and for notebooks alike."""
