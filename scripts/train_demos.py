@@ -1,0 +1,112 @@
+"""Train the three demo tokenizers on the text in fixtures/training.
+
+    python scripts/train_demos.py [OUTPUT_FOLDER]
+
+With no folder, the bundled files in fixtures/tokenizers are replaced.
+"""
+
+import argparse
+import json
+import string
+from pathlib import Path
+
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
+
+FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
+VOCAB_SIZE = 4000
+
+
+def train_bpe(texts: list[str]) -> Tokenizer:
+    """Byte-level BPE, as in GPT-2: all 256 bytes are tokens, so no text is unknown."""
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.post_processor = processors.ByteLevel(trim_offsets=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=VOCAB_SIZE,
+        special_tokens=["<|endoftext|>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    return tokenizer
+
+
+def train_wordpiece(texts: list[str]) -> Tokenizer:
+    """Uncased WordPiece, as in BERT, that can spell any word of printable ASCII."""
+    special_tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    # Capitals are lowercased and punctuation always stands alone, so "A" and "##!" could never be used.
+    word_characters = string.digits + string.ascii_lowercase
+    alphabet = [*string.punctuation, *word_characters, *(f"##{character}" for character in word_characters)]
+
+    # The trainer numbers "##" pieces in random order and breaks ties by number. Reserving the alphabet as
+    # special tokens of a throwaway tokenizer fixes the numbers, and so makes training repeatable.
+    draft = _bert_pipeline(models.WordPiece())
+    trainer = trainers.WordPieceTrainer(
+        vocab_size=VOCAB_SIZE, special_tokens=special_tokens + alphabet, show_progress=False
+    )
+    draft.train_from_iterator(texts, trainer)
+
+    tokenizer = _bert_pipeline(draft.model)
+    tokenizer.add_special_tokens(special_tokens)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="[CLS] $A [SEP]",
+        pair="[CLS] $A [SEP] $B:1 [SEP]:1",
+        special_tokens=[(token, tokenizer.token_to_id(token)) for token in ("[CLS]", "[SEP]")],
+    )
+    return tokenizer
+
+
+def _bert_pipeline(model: models.Model) -> Tokenizer:
+    tokenizer = Tokenizer(model)
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.decoder = decoders.WordPiece()
+    return tokenizer
+
+
+def train_unigram(texts: list[str]) -> Tokenizer:
+    """Unigram, as in T5, that also keeps line breaks and tabs."""
+    special_tokens = ["<unk>", "</s>"]
+    tokenizer = Tokenizer(models.Unigram())
+    tokenizer.normalizer = normalizers.NFKC()
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.decoder = decoders.Metaspace()
+    trainer = trainers.UnigramTrainer(
+        vocab_size=VOCAB_SIZE,
+        special_tokens=special_tokens,
+        unk_token="<unk>",
+        initial_alphabet=list(string.printable.replace(" ", "▁")),
+        show_progress=False,
+    )
+    # Metaspace splits only at spaces. Training by line keeps pieces from spanning a line break.
+    tokenizer.train_from_iterator([line for text in texts for line in text.splitlines()], trainer)
+
+    # The trainer adds floats in random order. Rounding and sorting removes most of that noise from the file.
+    learned = json.loads(tokenizer.to_str())["model"]["vocab"][len(special_tokens) :]
+    pieces = sorted(((piece, round(score, 2)) for piece, score in learned), key=lambda row: (-row[1], row[0]))
+    tokenizer.model = models.Unigram([(token, 0.0) for token in special_tokens] + pieces, unk_id=0)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="$A </s>", pair="$A </s> $B </s>", special_tokens=[("</s>", tokenizer.token_to_id("</s>"))]
+    )
+    return tokenizer
+
+
+DEMOS = {"demo-bpe": train_bpe, "demo-wordpiece": train_wordpiece, "demo-unigram": train_unigram}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Train the three demo tokenizers.")
+    parser.add_argument("output_folder", nargs="?", type=Path, default=FIXTURES / "tokenizers")
+    folder = parser.parse_args().output_folder
+    folder.mkdir(parents=True, exist_ok=True)
+
+    texts = [path.read_text(encoding="utf-8") for path in sorted((FIXTURES / "training").glob("*.txt"))]
+    for name, train in DEMOS.items():
+        tokenizer = train(texts)
+        tokenizer.save(str(folder / f"{name}.json"), pretty=False)
+        print(f"{name}: {tokenizer.get_vocab_size():,} tokens")
+
+
+if __name__ == "__main__":
+    main()
