@@ -7,13 +7,18 @@ With no folder, the bundled files in fixtures/tokenizers are replaced.
 
 import argparse
 import json
+import re
 import string
+from collections import Counter
 from pathlib import Path
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 VOCAB_SIZE = 4000
+# Pasted English often holds these, though the training text may not.
+TYPOGRAPHY = "‘’“”–—£€°"
+ACCENTED_LETTERS = "àáâäçèéêëíîïñóôöúü"
 
 
 def train_bpe(texts: list[str]) -> Tokenizer:
@@ -36,14 +41,15 @@ def train_wordpiece(texts: list[str]) -> Tokenizer:
     """Uncased WordPiece, as in BERT, that can spell any word of printable ASCII."""
     special_tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     # Capitals are lowercased and punctuation always stands alone, so "A" and "##!" could never be used.
-    word_characters = string.digits + string.ascii_lowercase
-    alphabet = [*string.punctuation, *word_characters, *(f"##{character}" for character in word_characters)]
+    starts = string.punctuation + string.digits + string.ascii_lowercase + TYPOGRAPHY
+    splitter = pre_tokenizers.BertPreTokenizer()
+    continuations = [f"##{character}" for character in starts if len(splitter.pre_tokenize_str(f"a{character}")) == 1]
 
     # The trainer numbers "##" pieces in random order and breaks ties by number. Reserving the alphabet as
     # special tokens of a throwaway tokenizer fixes the numbers, and so makes training repeatable.
     draft = _bert_pipeline(models.WordPiece())
     trainer = trainers.WordPieceTrainer(
-        vocab_size=VOCAB_SIZE, special_tokens=special_tokens + alphabet, show_progress=False
+        vocab_size=VOCAB_SIZE, special_tokens=[*special_tokens, *starts, *continuations], show_progress=False
     )
     draft.train_from_iterator(texts, trainer)
 
@@ -70,26 +76,38 @@ def train_unigram(texts: list[str]) -> Tokenizer:
     special_tokens = ["<unk>", "</s>"]
     tokenizer = Tokenizer(models.Unigram())
     tokenizer.normalizer = normalizers.NFKC()
-    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-    tokenizer.decoder = decoders.Metaspace()
+    # Setting punctuation apart while training keeps pieces such as "s." out of the vocabulary.
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Metaspace(), pre_tokenizers.Punctuation()])
     trainer = trainers.UnigramTrainer(
         vocab_size=VOCAB_SIZE,
         special_tokens=special_tokens,
         unk_token="<unk>",
-        initial_alphabet=list(string.printable.replace(" ", "▁")),
+        initial_alphabet=list(string.printable.replace(" ", "▁") + TYPOGRAPHY + ACCENTED_LETTERS),
         show_progress=False,
     )
-    # Metaspace splits only at spaces. Training by line keeps pieces from spanning a line break.
-    tokenizer.train_from_iterator([line for text in texts for line in text.splitlines()], trainer)
+    lines = [line.strip() for text in texts for line in text.splitlines()]
+    tokenizer.train_from_iterator(lines + _second_forms(lines), trainer)
 
     # The trainer adds floats in random order. Rounding and sorting removes most of that noise from the file.
     learned = json.loads(tokenizer.to_str())["model"]["vocab"][len(special_tokens) :]
     pieces = sorted(((piece, round(score, 2)) for piece, score in learned), key=lambda row: (-row[1], row[0]))
     tokenizer.model = models.Unigram([(token, 0.0) for token in special_tokens] + pieces, unk_id=0)
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     tokenizer.post_processor = processors.TemplateProcessing(
         single="$A </s>", pair="$A </s> $B </s>", special_tokens=[("</s>", tokenizer.token_to_id("</s>"))]
     )
+    tokenizer.decoder = decoders.Metaspace()
     return tokenizer
+
+
+def _second_forms(lines: list[str]) -> list[str]:
+    """Each repeated word once more, followed by a line break.
+
+    The Unigram trainer considers a piece only if it occurs in two different words. In a corpus this small,
+    even "▁and" would fail that test without a second form.
+    """
+    counts = Counter(word for line in lines for word in re.findall(r"[A-Za-z]+", line))
+    return [f"{word}\n" for word, count in counts.items() if count > 1]
 
 
 DEMOS = {"demo-bpe": train_bpe, "demo-wordpiece": train_wordpiece, "demo-unigram": train_unigram}
