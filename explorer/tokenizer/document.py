@@ -17,5 +17,5 @@ class Document:
     config: Config
     format_version: str = "1.0"
     extra_keys: tuple[str, ...] = ()
-    # What had to be undone to reach the JSON, such as "a byte-order mark". The library refuses each.
+    # What had to be undone before the library would take the file, such as "a byte-order mark".
     wrappers: tuple[str, ...] = ()

@@ -1,36 +1,54 @@
 """The bytes of a file become a `Document`, or a message that says what is wrong with them."""
 
-import orjson
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer import schema
-from explorer.tokenizer.document import Config, Document
-from explorer.tokenizer.model_schema import read_model
-from explorer.tokenizer.settings import list_of, nullable
+from explorer.tokenizer import format1, format2, lookalikes, unwrapping
+from explorer.tokenizer.document import Document
+from explorer.tokenizer.settings import quote
 
 
 def read(data: bytes) -> Document:
     """Read a tokenizer file. Raises `ExplorerError` for anything else, and never calls the library."""
+    if len(data) > limits.FILE_BYTES:
+        raise ExplorerError(
+            lookalikes.describe_binary(data)
+            or f"This file is over the limit of {limits.FILE_BYTES // limits.MB} MB. Choose a smaller tokenizer.json."
+        )
+    with _collector_paused():
+        return _read(data)
+
+
+def _read(data: bytes) -> Document:
+    file, wrappers = unwrapping.parse(data)
+    model = file.get("model") if isinstance(file, dict) else None
+    if not isinstance(model, dict) or model.keys().isdisjoint(("vocab", "merges", "type")):
+        raise ExplorerError(lookalikes.describe_json(file))
+
+    version = file.get("version", "1.0")
+    if version == "1.0":
+        config, own_keys = format1.canonical(file), frozenset[str]()
+    elif version == "2.0":
+        config, own_keys = format2.translate(file), format2.NEW_KEYS
+    else:
+        raise ExplorerError(
+            f'This tokenizer\'s version is {quote(version)}, and only the formats "1.0" and "2.0" can be read. '
+            "Save it again with tokenizers 0.23 or 1.0."
+        )
+    extra_keys = tuple(key for key in file if key not in config and key not in own_keys)
+    return Document(config, version, extra_keys, wrappers + format1.outdated_spellings(file))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Each merge is a new list, and the garbage collector would scan them all again and again for cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
-        file = orjson.loads(data)
-    except orjson.JSONDecodeError:
-        raise ExplorerError("This file is not JSON. Choose a tokenizer.json.") from None
-    if not isinstance(file, dict) or "model" not in file:
-        raise ExplorerError("This file is JSON, but not a tokenizer. Choose a tokenizer.json.")
-    config = _canonical(file)
-    return Document(config, extra_keys=tuple(key for key in file if key not in config))
-
-
-def _canonical(file: Config) -> Config:
-    stages = {
-        stage: None if file.get(stage) is None else schema.read_component(file[stage], stage, stage)
-        for stage in schema.STAGES
-    }
-    return {
-        "version": "1.0",
-        "truncation": nullable(schema.truncation)(file.get("truncation"), "truncation"),
-        "padding": nullable(schema.padding)(file.get("padding"), "padding"),
-        "added_tokens": list_of(schema.added_token)(file.get("added_tokens", []), "added_tokens"),
-        **stages,
-        "model": read_model(file["model"]),
-    }
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

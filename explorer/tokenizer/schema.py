@@ -1,4 +1,4 @@
-"""Format 1.0 around the model: the pipeline's components, added tokens, padding and truncation."""
+"""Format 1.0's normalizers, pre-tokenizers, post-processors and decoders."""
 
 import base64
 from contextlib import suppress
@@ -56,13 +56,8 @@ def _template_tokens(value: Any, place: str) -> Config:
     return {name: entry(each, f"{place}[{quote(name)}]") for name, each in any_object(value, place).items()}
 
 
-def _padding_strategy(value: Any, place: str) -> Any:
-    return one_of("BatchLongest")(value, place) if type(value) is str else either(Fixed=count)(value, place)
-
-
 _pattern = either(String=text, Regex=text)
 _behavior = one_of("Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous")
-_direction = one_of("Left", "Right")
 _template = list_of(
     either(Sequence=record(id=one_of("A", "B"), type_id=token_id), SpecialToken=record(id=text, type_id=token_id))
 )
@@ -134,24 +129,6 @@ _KNOWN_BY_SHAPE = {
     "post_processor": ("RobertaProcessing", "BertProcessing", "TemplateProcessing"),
     "decoder": ("BPEDecoder", "WordPiece", "CTC", "Replace", "Strip"),
 }
-
-added_token = record(
-    id=token_id, content=text, single_word=flag, lstrip=flag, rstrip=flag, normalized=flag, special=flag
-)
-truncation = record(
-    direction=Default(_direction, "Right"),
-    max_length=count,
-    strategy=one_of("LongestFirst", "OnlyFirst", "OnlySecond"),
-    stride=count,
-)
-padding = record(
-    strategy=_padding_strategy,
-    direction=_direction,
-    pad_to_multiple_of=Default(count),
-    pad_id=token_id,
-    pad_type_id=token_id,
-    pad_token=text,
-)
 
 
 def too_deep() -> ExplorerError:

@@ -1,0 +1,71 @@
+"""Downloading a tokenizer.json from the Hugging Face Hub."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from explorer.errors import ExplorerError
+from explorer.tokenizer.settings import quote
+
+WELL_KNOWN = {
+    "openai-community/gpt2": "GPT-2",
+    "google-bert/bert-base-uncased": "BERT",
+    "google-t5/t5-small": "T5",
+    "FacebookAI/xlm-roberta-base": "XLM-RoBERTa",
+    "FacebookAI/roberta-base": "RoBERTa",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "SmolLM2",
+    "sentence-transformers/all-MiniLM-L6-v2": "MiniLM",
+}
+
+Progress = Callable[[int, int], None]
+
+_WORD = r"\w(?:[\w.-]{0,94}\w)?"
+_REPO = rf"(?P<repo>{_WORD}(?:/{_WORD})?)"
+_NAME = re.compile(_REPO, re.ASCII)
+_URL = re.compile(
+    rf"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/(?!datasets/|spaces/){_REPO}"
+    rf"(?:/(?P<view>tree|blob|resolve|raw)/(?P<revision>refs/pr/\d+|{_WORD})(?P<path>(?:/{_WORD})*))?/?(?:[?#].*)?",
+    re.ASCII,
+)
+_FILE_ENDINGS = (".json", ".txt", ".model", ".git")
+
+
+@dataclass(frozen=True)
+class Address:
+    repo: str
+    revision: str = "main"
+    file: str = "tokenizer.json"
+
+
+def _parse(text: str) -> Address | None:
+    text = text.strip()
+    if url := _URL.fullmatch(unquote(text)):
+        path = (url["path"] or "").split("/")[1:]
+        folder = path if url["view"] == "tree" else path[:-1]
+        address = Address(url["repo"], url["revision"] or "main", "/".join([*folder, "tokenizer.json"]))
+    elif _NAME.fullmatch(text):
+        address = Address(text)
+    else:
+        return None
+    is_valid = not (".." in address.repo or "--" in address.repo or address.repo.lower().endswith(_FILE_ENDINGS))
+    return address if is_valid else None
+
+
+def is_hub_name(text: str) -> bool:
+    """Whether `text` has the form of a model's name or web address. Asks no server."""
+    return _parse(text) is not None
+
+
+def download(name: str, *, anonymous: bool, progress: Progress | None = None) -> bytes:
+    """The tokenizer.json of a model. `progress` is called with the bytes done and in all.
+
+    An anonymous download sends no token and sees only files that were themselves downloaded without one.
+    """
+    # huggingface_hub is slow to import, and most runs never need it.
+    from explorer.tokenizer import hub_client
+
+    address = _parse(name)
+    if address is None:
+        raise ExplorerError(f"{quote(name)} is not the name of a Hub model. Write it like openai-community/gpt2.")
+    return hub_client.download(address, anonymous, progress or (lambda done, total: None))

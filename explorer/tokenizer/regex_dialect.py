@@ -1,0 +1,166 @@
+"""A regex that `tokenizers` 1.x runs on fancy-regex, rewritten to match the same on 0.23's Oniguruma.
+
+Only constructs that are known to agree, or to have an exact rewriting, get through.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+_PARTS = re.compile(
+    r"""(?P<property>\\[pP](?:\{[^}]*\}|[A-Z]))
+      | (?P<code>\\[xuU]\{[0-9A-Fa-f]{1,6}\}|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\U[0-9A-Fa-f]{8})
+      | (?P<escape>\\.)
+      | (?P<posix>\[:\^?[a-z]+:\])
+      | (?P<bracket>\[\^?\]?)
+      | (?P<flags>\(\?[a-zA-Z]*(?:-[a-zA-Z]+)?[:)])
+      | (?P<group>\((?:\?(?:[=!>]|<[=!]|P?<\w+>))?(?![?*]))
+      | (?P<repeat>(?:\{\d+(?:,\d*)?\}|\{,\d+\}|[*+?])[+?]?)
+      | (?P<other>--|~~|\(..?|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+# Inside brackets, parentheses and repeat signs are ordinary characters.
+_CLASS_PARTS = re.compile(
+    _PARTS.pattern[: _PARTS.pattern.index("| (?P<flags>")] + r"| (?P<other>--|~~|.)", re.VERBOSE | re.DOTALL
+)
+
+# POSIX classes are ASCII in fancy-regex and Unicode in Oniguruma.
+_POSIX = {
+    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "ascii": r"\x00-\x7F", "blank": r"\t ", "cntrl": r"\x00-\x1F\x7F",
+    "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~", "space": r"\t-\r ",
+    "upper": "A-Z", "word": "0-9A-Za-z_", "xdigit": "0-9A-Fa-f",
+}  # fmt: skip
+_PROPERTY = re.compile(r"(?:(?:sc|script|gc|general_category)[=:])?(?!word$|graph$|print$)([\w -]+)", re.IGNORECASE)
+
+# The zero-width joiners are word characters only in fancy-regex.
+_WORD = r"[\w\x{200C}\x{200D}]"
+_FANCY_ESCAPES = {
+    r"\w": _WORD,
+    r"\W": r"[^\w\x{200C}\x{200D}]",
+    r"\b": f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))",
+    r"\B": f"(?:(?<={_WORD})(?={_WORD})|(?<!{_WORD})(?!{_WORD}))",
+}
+# Ignoring case, Oniguruma also matches these to one character, such as ß or ﬁ.
+_LIGATURES = ("ss", "st", "ff", "fi", "fl")
+
+
+class Untranslatable(Exception):
+    """Its argument is the part of the pattern that has no exact equivalent."""
+
+
+@dataclass
+class _Group:
+    flags: frozenset[str]
+    start: int
+
+
+@dataclass
+class _Rewriter:
+    is_fancy: bool
+    out: list[str] = field(default_factory=list)
+    groups: list[_Group] = field(default_factory=lambda: [_Group(frozenset(), -1)])
+    class_depth: int = 0
+    atom_start: int = 0
+
+    def add(self, kind: str, part: str) -> None:
+        if self.class_depth == 0 and kind != "repeat":
+            self.atom_start = len(self.out)
+        if "i" in self.groups[-1].flags:
+            self._check_caseless(kind, part)
+        self.out.append(getattr(self, f"_{kind}")(part))
+
+    def _check_caseless(self, kind: str, part: str) -> None:
+        """The engines fold the case of ASCII alike, and of little else."""
+        is_wide_class = self.class_depth > 0 and part in (r"\w", r"\W", r"\S", r"\D", r"\H")
+        if kind in ("property", "code", "posix") or is_wide_class or part.startswith("[^") or not part.isascii():
+            raise Untranslatable(f"(?i) with {part}")
+
+    def _property(self, part: str) -> str:
+        name = _PROPERTY.fullmatch(part[2:].strip("{}"))
+        if name is None:
+            raise Untranslatable(part)
+        return f"{part[:2]}{{{name[1]}}}"
+
+    def _code(self, part: str) -> str:
+        # Oniguruma reads \xE9 as a byte, not as é.
+        code = int(part[2:].strip("{}"), 16)
+        return part if re.fullmatch(r"\\x[0-7].|\\x\{.*|\\u\w+", part) else rf"\x{{{code:X}}}"
+
+    def _escape(self, part: str) -> str:
+        letter = part[1]
+        if letter in "wW" or (letter in "bB" and self.class_depth == 0):
+            return _FANCY_ESCAPES[part] if self.is_fancy else part
+        is_word_edge = letter in "<>" and self.is_fancy and self.class_depth == 0
+        known = "dDsShHnrtfvae" if self.class_depth else "dDsShHnrtfvaeAz123456789"
+        if is_word_edge or (letter.isalnum() and letter.isascii() and letter not in known):
+            raise Untranslatable(part)
+        return part
+
+    def _posix(self, part: str) -> str:
+        name = part.strip("[:^]")
+        if self.class_depth == 0 or name not in _POSIX:
+            raise Untranslatable(part)
+        return f"[{'^' * ('^' in part)}{_POSIX[name]}]"
+
+    def _bracket(self, part: str) -> str:
+        self.class_depth += 1
+        return part.replace("]", r"\]")
+
+    def _flags(self, part: str) -> str:
+        on, _, off = part[2:-1].partition("-")
+        group = self.groups[-1]
+        # Past the start of a group, Oniguruma makes (?i) swallow the alternatives that follow.
+        is_misplaced = part.endswith(")") and len(self.out) != group.start + 1
+        if is_misplaced or not set(on + off) <= set("ims" if self.is_fancy else "i"):
+            raise Untranslatable(part)
+        flags = group.flags.union(on).difference(off)
+        case = "i" if "i" in on else "-i" if "i" in off else ""
+        if part.endswith(")"):
+            group.flags = flags
+            return f"(?{case})" if case else ""
+        self.groups.append(_Group(flags, len(self.out)))
+        return f"(?{case}:"
+
+    def _group(self, part: str) -> str:
+        self.groups.append(_Group(self.groups[-1].flags, len(self.out)))
+        return "(" if re.fullmatch(r"\(\?P?<\w+>", part) else part
+
+    def _repeat(self, part: str) -> str:
+        if part.endswith("}+") and self.is_fancy:
+            # Possessive, where Oniguruma would repeat the repeat.
+            self.out[self.atom_start :] = ["(?>" + "".join(self.out[self.atom_start :])]
+            return f"{part[:-1]})"
+        # Lazy, which changes nothing, where Oniguruma would read "optional".
+        return part[:-1] if re.fullmatch(r"\{\d+\}\?", part) else part
+
+    def _other(self, part: str) -> str:
+        flags = self.groups[-1].flags
+        if self.class_depth:
+            if len(part) > 1:
+                raise Untranslatable(part)
+            self.class_depth -= part == "]"
+            return part
+        if part.startswith("("):
+            raise Untranslatable(part)
+        if part == ")" and len(self.groups) > 1:
+            self.atom_start = self.groups.pop().start
+        is_multiline = "m" in flags or not self.is_fancy
+        if part == "^":
+            # Oniguruma's own ^ does not match after a final line break.
+            return r"(?<![^\n])" if is_multiline else r"\A"
+        if part == "$":
+            return "$" if is_multiline else r"\z"
+        if part == "." and "s" in flags:
+            return r"[\s\S]"
+        if "i" in flags and "".join([*self.out[-1:], part]).lower() in _LIGATURES:
+            return f"[{part.lower()}{part.upper()}]"
+        return part
+
+
+def to_oniguruma(pattern: str, syntax: str) -> str:
+    """`syntax` is "fancy_regex", or "oniguruma" for 1.x's close imitation of it. Raises `Untranslatable`."""
+    rewriter = _Rewriter(is_fancy=syntax == "fancy_regex")
+    position = 0
+    while part := (_CLASS_PARTS if rewriter.class_depth else _PARTS).match(pattern, position):
+        rewriter.add(str(part.lastgroup), part[0])
+        position = part.end()
+    return "".join(rewriter.out)
