@@ -19,6 +19,8 @@ VOCAB_SIZE = 4000
 # Pasted English often holds these, though the training text may not.
 TYPOGRAPHY = "‘’“”–—£€°"
 ACCENTED_LETTERS = "àáâäçèéêëíîïñóôöúü"
+LOWEST_SCORE = -12.0  # The log probability given to the rarest Unigram pieces.
+MARKER = "¤"  # Any letter or symbol that the training text lacks.
 
 
 def train_bpe(texts: list[str]) -> Tokenizer:
@@ -79,7 +81,7 @@ def train_unigram(texts: list[str]) -> Tokenizer:
     # Setting punctuation apart while training keeps pieces such as "s." out of the vocabulary.
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Metaspace(), pre_tokenizers.Punctuation()])
     trainer = trainers.UnigramTrainer(
-        vocab_size=VOCAB_SIZE,
+        vocab_size=VOCAB_SIZE + 1,  # The marker is dropped below.
         special_tokens=special_tokens,
         unk_token="<unk>",
         initial_alphabet=list(string.printable.replace(" ", "▁") + TYPOGRAPHY + ACCENTED_LETTERS),
@@ -88,9 +90,10 @@ def train_unigram(texts: list[str]) -> Tokenizer:
     lines = [line.strip() for text in texts for line in text.splitlines()]
     tokenizer.train_from_iterator(lines + _second_forms(lines), trainer)
 
-    # The trainer adds floats in random order. Rounding and sorting removes most of that noise from the file.
+    # The trainer adds floats and scores unused characters in random order. Rounding and a floor remove the noise.
     learned = json.loads(tokenizer.to_str())["model"]["vocab"][len(special_tokens) :]
-    pieces = sorted(((piece, round(score, 2)) for piece, score in learned), key=lambda row: (-row[1], row[0]))
+    scores = {piece: max(round(score, 2), LOWEST_SCORE) for piece, score in learned if MARKER not in piece}
+    pieces = sorted(scores.items(), key=lambda row: (-row[1], row[0]))
     tokenizer.model = models.Unigram([(token, 0.0) for token in special_tokens] + pieces, unk_id=0)
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     tokenizer.post_processor = processors.TemplateProcessing(
@@ -101,13 +104,13 @@ def train_unigram(texts: list[str]) -> Tokenizer:
 
 
 def _second_forms(lines: list[str]) -> list[str]:
-    """Each repeated word once more, followed by a line break.
+    """Each repeated word once more, followed by the marker.
 
     The Unigram trainer considers a piece only if it occurs in two different words. In a corpus this small,
     even "▁and" would fail that test without a second form.
     """
     counts = Counter(word for line in lines for word in re.findall(r"[A-Za-z]+", line))
-    return [f"{word}\n" for word, count in counts.items() if count > 1]
+    return [f"{word}{MARKER}" for word, count in counts.items() if count > 1]
 
 
 DEMOS = {"demo-bpe": train_bpe, "demo-wordpiece": train_wordpiece, "demo-unigram": train_unigram}
