@@ -6,8 +6,7 @@ import orjson
 from tokenizers import Tokenizer
 
 from explorer.tokenizer.document import Config
-from explorer.tokenizer.format1 import placed_steps
-from explorer.tokenizer.schema import STAGES
+from explorer.tokenizer.schema import STAGES, members_key
 from explorer.tokenizer.settings import Damage, printable, quote
 
 _EMPTY_MODEL = {"type": "BPE", "vocab": {}, "merges": []}
@@ -15,20 +14,24 @@ _EMPTY_MODEL = {"type": "BPE", "vocab": {}, "merges": []}
 
 def explain_refusal(config: Config, library_message: str) -> str:
     """A message for the user. Loads the parts of `config` one at a time, so call it only in a worker."""
-    cause = _faulty_component(config) or _faulty_added_token(config)
+    causes = (_faulty_component(config[stage], stage, stage) for stage in STAGES if config[stage])
+    cause = next(filter(None, causes), None) or _faulty_added_token(config)
     if cause is None and (message := _refusal(model=config["model"])):
         cause = f"the library cannot build its {config['model']['type']} model ({_reason(message)})"
     return str(Damage(cause or f"the library cannot load it ({_reason(library_message)})"))
 
 
-def _faulty_component(config: Config) -> str | None:
-    for stage in STAGES:
-        for place, step in placed_steps(config, stage):
-            if message := _refusal(**{stage: step}):
-                if pattern := step.get("pattern", {}).get("Regex"):
-                    return f"the regex {quote(pattern)} of {place} ({step['type']}) is not valid: {_reason(message)}"
-                return f"the settings of {place} ({step['type']}) are not valid: {_reason(message)}"
-    return None
+def _faulty_component(component: Config, stage: str, place: str) -> str | None:
+    message = _refusal(**{stage: component})
+    if message is None:
+        return None
+    key = members_key(stage)
+    for i, member in enumerate(component.get(key, ())):
+        if cause := _faulty_component(member, stage, f"{place}.{key}[{i}]"):
+            return cause
+    if regex := component.get("pattern", {}).get("Regex"):
+        return f"the regex {quote(regex)} of {place} ({component['type']}) is not valid: {_reason(message)}"
+    return f"the settings of {place} ({component['type']}) are not valid: {_reason(message)}"
 
 
 def _faulty_added_token(config: Config) -> str | None:

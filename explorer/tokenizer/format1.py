@@ -56,16 +56,3 @@ def outdated_spellings(file: Config) -> tuple[str, ...]:
 
     found = any(is_outdated(file.get(stage) or {}, stage) for stage in ("pre_tokenizer", "decoder"))
     return ("a Metaspace with add_prefix_space false and no prepend_scheme",) if found else ()
-
-
-def placed_steps(config: Config, stage: str) -> list[tuple[str, Config]]:
-    """The components of a stage in order, out of their Sequences, each with its place in the file."""
-
-    def walk(component: Config, place: str) -> list[tuple[str, Config]]:
-        key = members_key(stage)
-        if component["type"] != "Sequence":
-            return [(place, component)]
-        members = [(member, f"{place}.{key}[{i}]") for i, member in enumerate(component[key])]
-        return [step for member in members for step in walk(*member)]
-
-    return walk(config[stage], stage) if config[stage] else []

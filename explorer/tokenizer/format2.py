@@ -10,6 +10,7 @@ from typing import Any
 from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.tokenizer import format1, regex_dialect, schema
+from explorer.tokenizer.components import components
 from explorer.tokenizer.document import Config
 from explorer.tokenizer.settings import (
     LARGEST_ID,
@@ -32,6 +33,7 @@ NEW_KEYS = frozenset({"piece_normalizer", "role_to_token"})
 _GPT2_WORDS = {"Regex": r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"}
 _BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": True}
 _OUTSIDE_BYTE_ALPHABET = re.compile("[^!-~¡-¬®-Ń]")
+_NEVER_EMPTYING = ("NFC", "NFD", "NFKC", "NFKD", "Lowercase", "Prepend")
 _DEFAULTS: dict[str, Config] = {
     "Split": {"behavior": "Isolated", "invert": False},
     "Digits": {"individual_digits": False},
@@ -53,9 +55,9 @@ def translate(file: Config) -> Config:
     config = format1.canonical({**file, **stages, "model": model, "post_processor": None})
     _check_added_tokens(config["added_tokens"])
 
-    # 1.x skips these two, where 0.23 would replace between all characters, or crash.
-    normalizers = [step for step in _steps(config, "normalizer") if step.get("pattern") != {"String": ""}]
-    cuts = [step for step in _steps(config, "pre_tokenizer") if step.get("length") != 0]
+    normalizers = _normalizers(components(config, "normalizer"))
+    # A FixedLength of 0 cuts nothing in 1.x, and crashes 0.23.
+    cuts = [step for step in components(config, "pre_tokenizer") if step.get("length") != 0]
 
     piece = nullable(any_object)(file.get("piece_normalizer"), "piece_normalizer")
     if piece is not None and piece.get("type") not in ("Metaspace", "PrefixSpace"):
@@ -86,10 +88,6 @@ def _untranslatable(what: str) -> ExplorerError:
     )
 
 
-def _steps(config: Config, stage: str) -> list[Config]:
-    return [step for _, step in format1.placed_steps(config, stage)]
-
-
 def _joined(steps: list[Config], stage: str) -> Config | None:
     if len(steps) > 1:
         return {"type": "Sequence", schema.members_key(stage): steps}
@@ -114,6 +112,20 @@ def _respell(component: Any, stage: str, place: str, depth: int = 0) -> Any:
             result["pattern"] = {"Regex": regex_dialect.to_oniguruma(**regex)}
         except regex_dialect.Untranslatable as error:
             raise _untranslatable(f"{quote(str(error))} in the regex of its {place}") from None
+    return result
+
+
+def _normalizers(steps: list[Config]) -> list[Config]:
+    """0.23 garbles the text when a Replace inserts before its first character, or a Prepend inserts nothing."""
+    result: list[Config] = []
+    for step in steps:
+        regex = step.get("pattern", {}).get("Regex")
+        if regex == r"\A" and all(earlier["type"] in _NEVER_EMPTYING for earlier in result):
+            step = {"type": "Prepend", "prepend": step["content"]}
+        elif regex is not None and step["content"] and regex_dialect.may_match_nothing_at_start(regex):
+            raise _untranslatable(f"a Replace normalizer whose regex {quote(regex)} can match no characters")
+        if step.get("prepend") != "" and step.get("pattern") != {"String": ""}:
+            result.append(step)
     return result
 
 

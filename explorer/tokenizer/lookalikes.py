@@ -13,6 +13,10 @@ _CONVERT = (
     "Choose the model's tokenizer.json. If it has none, make one with transformers: "
     "AutoTokenizer.from_pretrained(folder).save_pretrained(new_folder)."
 )
+_KERAS = (
+    "This is a Keras tokenizer, which has a format of its own. Build a WordLevel tokenizer from its word_index "
+    "with the tokenizers library, and save that."
+)
 
 _BY_FIRST_BYTES = {
     rb"GGUF[\x00-\x09]": "This is a GGUF model file. Choose the tokenizer.json of the model that it was made from.",
@@ -27,7 +31,9 @@ _BY_FIRST_BYTES = {
 }
 
 _BY_FIRST_LINES = {
-    r"version https://git-lfs": f"This is a Git LFS pointer, not the file itself. Run git lfs pull. Or: {_DOWNLOAD}",
+    r"version https://git-lfs": (
+        "This is a Git LFS pointer, not the file itself. Run git lfs pull, or download the raw tokenizer.json."
+    ),
     r"(?is)(?=<).*?<(!doctype|html|head|body|title|div|script|h1|error)[\s>]": (
         f"This is a web page (HTML), not the tokenizer file itself. {_DOWNLOAD}"
     ),
@@ -82,6 +88,8 @@ def describe_text(text: str) -> str | None:
 
 def describe_json(value: Any) -> str:
     """What a JSON file without a tokenizer's model is."""
+    if isinstance(value, str) and '"word_index"' in value:
+        return _KERAS
     if isinstance(value, str) and '"model"' in value:
         return (
             "This is a tokenizer wrapped in a JSON string, as json.dump(tokenizer.to_str()) writes it. "
@@ -94,10 +102,7 @@ def describe_json(value: Any) -> str:
         return f"This is a vocab.json (or added_tokens.json), which holds only pieces and their ids. {_CONVERT}"
     settings = value["config"] if isinstance(value.get("config"), dict) else value
     if "word_index" in settings or value.get("class_name") in ("Tokenizer", "TextVectorization"):
-        return (
-            "This is a Keras tokenizer, which has a format of its own. Build a WordLevel tokenizer from its "
-            "word_index with the tokenizers library, and save that."
-        )
+        return _KERAS
     if "default_vocab_size" in settings:
         return f"This is a Mistral tekken.json, which has a format of its own. {_CHOOSE}"
     for keys, message in _BY_KEYS.items():

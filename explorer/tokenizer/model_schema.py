@@ -79,12 +79,15 @@ def _merges(value: Any, place: str) -> list[list[str]]:
         raise Damage(f"merge {number:,} is not a pair: {quote(line)} has {line.count(' ')} spaces instead of one")
     if _all_pairs(merges) and set(map(type, chain.from_iterable(merges))) <= {str}:
         return list(merges)
-    for number, merge in enumerate(merges, 1):
-        if type(merge) is str and type(merges[0]) is str:
-            continue
-        if not _all_pairs([merge]) or set(map(type, merge)) != {str}:
-            raise Damage(f"merge {number:,} is not a pair of pieces: it is {quote(merge)}")
-    raise Damage('some merges are written "a b" and others ["a", "b"], and one file may use only one spelling')
+    number, merge = next((n, merge) for n, merge in enumerate(merges, 1) if not _is_like(merge, merges[0]))
+    if _is_like(merge, merge):
+        raise Damage(f"merge {number:,} is {quote(merge)}, spelled unlike merge 1, and a file has only one spelling")
+    raise Damage(f"merge {number:,} is not a pair of pieces: it is {quote(merge)}")
+
+
+def _is_like(merge: Any, first: Any) -> bool:
+    is_merge = type(merge) is str or (type(merge) is list and list(map(type, merge)) == [str, str])
+    return is_merge and type(merge) is type(first)
 
 
 def _check_merges(model: Config) -> None:
@@ -163,6 +166,6 @@ def _type_by_shape(model: Config) -> str:
     """
     if type(model.get("vocab")) is list:
         return "Unigram"
-    if model.get("merges") is not None or "dropout" in model:
+    if model.get("merges") is not None or model.get("unk_token") is None:
         return "BPE"
     return "WordPiece" if model.keys() >= MODELS["WordPiece"].keys() else "WordLevel"

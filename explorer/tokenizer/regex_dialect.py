@@ -4,6 +4,7 @@ Only constructs that are known to agree, or to have an exact rewriting, get thro
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _PARTS = re.compile(
@@ -58,11 +59,12 @@ class _Rewriter:
     is_fancy: bool
     out: list[str] = field(default_factory=list)
     groups: list[_Group] = field(default_factory=lambda: [_Group(frozenset(), -1)])
-    class_depth: int = 0
+    in_class: bool = False
     atom_start: int = 0
 
-    def add(self, kind: str, part: str) -> None:
-        if self.class_depth == 0 and kind != "repeat":
+    def add(self, kind: str, part: str, in_class: bool) -> None:
+        self.in_class = in_class
+        if not self.in_class and kind != "repeat":
             self.atom_start = len(self.out)
         if "i" in self.groups[-1].flags:
             self._check_caseless(kind, part)
@@ -70,7 +72,7 @@ class _Rewriter:
 
     def _check_caseless(self, kind: str, part: str) -> None:
         """The engines fold the case of ASCII alike, and of little else."""
-        is_wide_class = self.class_depth > 0 and part in (r"\w", r"\W", r"\S", r"\D", r"\H")
+        is_wide_class = self.in_class and part in (r"\w", r"\W", r"\S", r"\D", r"\H")
         if kind in ("property", "code", "posix") or is_wide_class or part.startswith("[^") or not part.isascii():
             raise Untranslatable(f"(?i) with {part}")
 
@@ -87,22 +89,21 @@ class _Rewriter:
 
     def _escape(self, part: str) -> str:
         letter = part[1]
-        if letter in "wW" or (letter in "bB" and self.class_depth == 0):
+        if letter in "wW" or (letter in "bB" and not self.in_class):
             return _FANCY_ESCAPES[part] if self.is_fancy else part
-        is_word_edge = letter in "<>" and self.is_fancy and self.class_depth == 0
-        known = "dDsShHnrtfvae" if self.class_depth else "dDsShHnrtfvaeAz123456789"
+        is_word_edge = letter in "<>" and self.is_fancy and not self.in_class
+        known = "dDsShHnrtfvae" if self.in_class else "dDsShHnrtfvaeAz123456789"
         if is_word_edge or (letter.isalnum() and letter.isascii() and letter not in known):
             raise Untranslatable(part)
         return part
 
     def _posix(self, part: str) -> str:
         name = part.strip("[:^]")
-        if self.class_depth == 0 or name not in _POSIX:
+        if not self.in_class or name not in _POSIX:
             raise Untranslatable(part)
         return f"[{'^' * ('^' in part)}{_POSIX[name]}]"
 
     def _bracket(self, part: str) -> str:
-        self.class_depth += 1
         return part.replace("]", r"\]")
 
     def _flags(self, part: str) -> str:
@@ -134,21 +135,19 @@ class _Rewriter:
 
     def _other(self, part: str) -> str:
         flags = self.groups[-1].flags
-        if self.class_depth:
+        if self.in_class:
             if len(part) > 1:
                 raise Untranslatable(part)
-            self.class_depth -= part == "]"
             return part
         if part.startswith("("):
             raise Untranslatable(part)
         if part == ")" and len(self.groups) > 1:
             self.atom_start = self.groups.pop().start
-        is_multiline = "m" in flags or not self.is_fancy
-        if part == "^":
+        if part == "^" and self.is_fancy:
             # Oniguruma's own ^ does not match after a final line break.
-            return r"(?<![^\n])" if is_multiline else r"\A"
-        if part == "$":
-            return "$" if is_multiline else r"\z"
+            return r"(?<![^\n])" if "m" in flags else r"\A"
+        if part == "$" and self.is_fancy:
+            return "$" if "m" in flags else r"\z"
         if part == "." and "s" in flags:
             return r"[\s\S]"
         if "i" in flags and "".join([*self.out[-1:], part]).lower() in _LIGATURES:
@@ -156,11 +155,40 @@ class _Rewriter:
         return part
 
 
+def _parts(pattern: str) -> Iterator[tuple[str, str, int]]:
+    """Each part's kind and text, and how many brackets are open before it."""
+    position = depth = 0
+    while part := (_CLASS_PARTS if depth else _PARTS).match(pattern, position):
+        yield str(part.lastgroup), part[0], depth
+        depth += (part.lastgroup == "bracket") - (depth > 0 and part[0] == "]")
+        position = part.end()
+
+
+def may_match_nothing_at_start(pattern: str) -> bool:
+    """Whether the regex may have a match of no characters at the start of a text."""
+    # For each open group: how it opened, and for each alternative, whether each of its terms may match nothing.
+    groups: list[tuple[str, list[list[bool]]]] = [("", [[]])]
+    for kind, part, depth in _parts(pattern):
+        terms = groups[-1][1][-1]
+        if depth or (kind == "flags" and part.endswith(")")):
+            continue
+        if kind in ("group", "flags"):
+            groups.append((part, [[]]))
+        elif part == ")" and len(groups) > 1:
+            opening, alternatives = groups.pop()
+            groups[-1][1][-1].append(opening in ("(?=", "(?!", "(?<!") or any(map(all, alternatives)))
+        elif part == "|":
+            groups[-1][1].append([])
+        elif kind != "repeat":
+            terms.append(re.fullmatch(r"[$^]|\\[AzbB1-9]", part) is not None)
+        elif terms and part.startswith(("*", "?", "{0", "{,")):
+            terms[-1] = True
+    return any(map(all, groups[0][1]))
+
+
 def to_oniguruma(pattern: str, syntax: str) -> str:
     """`syntax` is "fancy_regex", or "oniguruma" for 1.x's close imitation of it. Raises `Untranslatable`."""
     rewriter = _Rewriter(is_fancy=syntax == "fancy_regex")
-    position = 0
-    while part := (_CLASS_PARTS if rewriter.class_depth else _PARTS).match(pattern, position):
-        rewriter.add(str(part.lastgroup), part[0])
-        position = part.end()
+    for kind, part, class_depth in _parts(pattern):
+        rewriter.add(kind, part, class_depth > 0)
     return "".join(rewriter.out)

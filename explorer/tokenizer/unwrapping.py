@@ -12,7 +12,7 @@ from explorer.tokenizer.settings import Damage, quote
 
 _CUT_OFF = "This file is cut off: it ends in the middle of its JSON, after {size:,} bytes. Download or save it again."
 _ENCODING_WRAPPERS = {"utf-8": (), "utf-8-sig": ("a byte-order mark",)}
-_OPENING_BRACE = re.compile(r"(?:\A|(?<=[\r\n]))[ \t]*\{")
+_OPENING_BRACE = re.compile(r'\A\s*\{|(?<=[\r\n])[ \t]*\{\s*"')
 
 
 def parse(data: bytes) -> tuple[Any, tuple[str, ...]]:
@@ -51,7 +51,8 @@ def _decode(data: bytes, encoding: str) -> str:
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "ignore")
         if not re.search(r'\{\s*"', before[: lookalikes.HEAD_CHARS]):
-            raise ExplorerError("This is a binary file, or text that is not UTF-8. Choose a tokenizer.json.") from None
+            message = lookalikes.describe_text(before) if before.startswith("<") else None
+            raise ExplorerError(message or "This is a binary file, or not UTF-8. Choose a tokenizer.json.") from None
         if error.reason in ("unexpected end of data", "truncated data"):
             raise ExplorerError(_CUT_OFF.format(size=len(data))) from None
         line = before.count("\n") + 1

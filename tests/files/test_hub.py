@@ -1,0 +1,207 @@
+"""Downloads, against a mock Hub on loopback."""
+
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from explorer import limits
+from explorer.errors import ExplorerError
+from explorer.tokenizer import hub, hub_cache
+from explorer.tokenizer.reading import read
+
+TOKEN = "hf_not_a_real_token"
+CONTENT = b"{}" + b" " * 600_000
+REFUSALS = {
+    "gated": (401, "GatedRepo"),
+    "missing": (401, "RepoNotFound"),
+    "weights-only": (404, "EntryNotFound"),
+    "forbidden": (403, ""),
+    "busy": (503, ""),
+}
+
+
+class MockHub(BaseHTTPRequestHandler):
+    """Serves /org/MODEL/resolve/...; the model's name says how."""
+
+    def do_GET(self):
+        self.server.requests.append((self.command, self.path, self.headers["Authorization"]))
+        model = self.server.override or self.path.split("/")[2]
+        if model == "private" and self.headers["Authorization"] != f"Bearer {TOKEN}":
+            model = "missing"
+        content = self.server.content
+        status, headers = 200, {"ETag": hashlib.sha256(content).hexdigest(), "Content-Length": len(content)}
+        if model in REFUSALS:
+            status, code = REFUSALS[model]
+            headers, content = {"X-Error-Code": code}, b""
+        elif model == "renamed":
+            status, headers, content = 307, {"Location": self.path.replace("renamed", "open")}, b""
+        elif model == "huge":
+            status, headers = 302, {"Location": "/org/open", "X-Linked-Etag": "1", "X-Linked-Size": 10**10}
+        elif model == "unsized":
+            del headers["Content-Length"]
+        elif model == "breaks":
+            content = content[:1000]
+        elif model == "portal":
+            headers, content = {"ETag": "1", "Content-Type": "text/html"}, b"<html>"
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(content)
+
+    do_HEAD = do_GET
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), MockHub) as server:
+        server.requests, server.content, server.override = [], CONTENT, None
+        server.handle_error = lambda *args: None
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        endpoint = f"http://127.0.0.1:{server.server_port}"
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, endpoint)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setenv("HF_TOKEN", TOKEN)
+        yield server
+        server.shutdown()
+
+
+def go_offline(server):
+    server.shutdown()
+    server.server_close()
+
+
+def failure(name, anonymous=True):
+    with pytest.raises(ExplorerError) as caught:
+        hub.download(name, anonymous=anonymous)
+    return str(caught.value)
+
+
+def methods(server):
+    return [method for method, _, _ in server.requests]
+
+
+def test_a_download_reports_progress_and_is_fetched_again_only_when_changed(server):
+    steps = []
+    assert hub.download("org/open", anonymous=True, progress=lambda *step: steps.append(step)) == CONTENT
+    assert len(steps) > 1 and steps == sorted(steps) and steps[-1] == (len(CONTENT), len(CONTENT))
+    assert hub.download("org/open", anonymous=True) == CONTENT
+    assert methods(server) == ["HEAD", "GET", "HEAD"]
+    server.content = b"new"
+    assert hub.download("org/open", anonymous=True) == b"new"
+    go_offline(server)
+    assert hub.download("org/open", anonymous=True) == b"new"
+
+
+def test_a_renamed_model_is_followed(server):
+    assert hub.download("org/renamed", anonymous=True) == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        ("gated", "gated"),
+        ("missing", "no public model"),
+        ("private", "no public model"),
+        ("weights-only", "has no tokenizer.json"),
+        ("forbidden", "HTTP 403"),
+        ("busy", "busy or down"),
+        ("breaks", "cannot be reached"),
+        ("portal", "cannot be reached"),
+    ],
+)
+def test_each_failure_has_its_message(server, model, words):
+    assert words in failure(f"org/{model}")
+    assert all(token is None for _, _, token in server.requests)
+
+
+@pytest.mark.parametrize("trouble", ["busy", "portal"])
+def test_an_earlier_copy_stands_in_for_a_hub_in_trouble(server, trouble):
+    hub.download("org/open", anonymous=True)
+    server.override = trouble
+    assert hub.download("org/open", anonymous=True) == CONTENT
+
+
+def test_offline_mode_sends_nothing(server, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert "offline" in failure("org/open")
+    assert server.requests == []
+
+
+def test_size_is_checked_before_the_download_and_during_it(server, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", len(CONTENT) - 1)
+    assert all("over the limit" in failure(f"org/{model}") for model in ("huge", "open", "renamed"))
+    assert "GET" not in methods(server)
+    assert "over the limit" in failure("org/unsized")
+
+
+def test_visitors_never_see_what_the_host_downloaded(server, tmp_path):
+    assert hub.download("org/private", anonymous=False) == CONTENT
+    assert "no public model" in failure("org/private")
+    model = tmp_path / "hub" / "models--org--secret"
+    for path, content in {"refs/main": b"abc", "snapshots/abc/tokenizer.json": b"secret"}.items():
+        (model / path).parent.mkdir(parents=True)
+        (model / path).write_bytes(content)
+    go_offline(server)
+    assert hub.download("org/private", anonymous=False) == CONTENT
+    assert hub.download("org/secret", anonymous=False) == b"secret"
+    assert "offline" in failure("org/private") and "offline" in failure("org/secret")
+
+
+def test_the_cache_is_bounded(server, monkeypatch, tmp_path):
+    monkeypatch.setattr(hub_cache, "CACHE_BYTES", 3 * len(CONTENT))
+    for number in range(6):
+        hub.download(f"org/model{number}", anonymous=True)
+    assert sum(path.is_file() for path in (tmp_path / "assets").rglob("*")) == 3
+
+
+def test_a_cache_that_cannot_be_written_does_not_stop_a_download(server, tmp_path):
+    (tmp_path / "assets").touch()
+    assert hub.download("org/open", anonymous=True) == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("address", "path"),
+    [
+        (" org/open\n", "main/tokenizer.json"),
+        ("huggingface.co/org/open/", "main/tokenizer.json"),
+        ("https://huggingface.co/org/open?library=transformers", "main/tokenizer.json"),
+        ("https://hf.co/org/open/blob/v1.2/tokenizer.json#L3", "v1.2/tokenizer.json"),
+        ("https://huggingface.co/org/open/tree/main/tokenizer_2", "main/tokenizer_2/tokenizer.json"),
+        ("https://huggingface.co/org/open/tree/refs%2Fpr%2F3", "refs%2Fpr%2F3/tokenizer.json"),
+    ],
+)
+def test_a_pasted_address_is_a_name(server, address, path):
+    assert hub.is_hub_name(address)
+    hub.download(address, anonymous=True)
+    assert server.requests[0][1] == f"/org/open/resolve/{path}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["", "/tmp/a", "../a", "a/..", "./a", "~/a", r"C:\a", "a/b/c", "a b", "a--b/c", "tokenizer.json", "a/b.json"],
+        *["file:///a", "https://example.invalid/a/b", "https://huggingface.co.example.invalid/a/b"],
+        *["https://huggingface.co/datasets/a/b", "https://huggingface.co/a/b/tree/main/%2e%2e/c"],
+    ],
+)
+def test_paths_and_other_sites_are_not_names(server, text):
+    assert not hub.is_hub_name(text)
+    assert "not the name of a Hub model" in failure(text)
+    assert server.requests == []
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize("name", hub.WELL_KNOWN)
+def test_the_well_known_tokenizers_download(name):
+    assert len(read(hub.download(name, anonymous=True)).config["model"]["vocab"]) > 30_000
