@@ -1,0 +1,176 @@
+"""A text as tokens."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from explorer.analysis.model_input import ModelInput, model_input
+from explorer.analysis.text import check_text, shared_ends
+from explorer.display import Displayable
+from explorer.errors import ExplorerError
+from explorer.tokenizer.alignment import Alignment, Ints, covered, spans
+from explorer.tokenizer.encoding import align
+from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.outline import Template
+from explorer.tokenizer.pieces import Kind
+from explorer.tokenizer.sources import load
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KIND_LABELS = [kind.label for kind in Kind]
+
+
+class Token(NamedTuple):
+    id: int
+    piece: str  # as the file spells it
+    text: str  # what the piece means, with \xNN for bytes that are not whole characters
+    start: int
+    end: int
+    kind: str
+    type_id: int
+    sequence: int | None  # 0 or 1; None for a template token
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Segmentation(Displayable):
+    """The library's tokens for a whole text: no padding, truncation or dropout."""
+
+    view = "explorer.views.static:segmentation_html"
+
+    tokenizer: Tokenizer
+    text: str
+    alignment: Alignment
+    add_special_tokens: bool = True
+    plain_specials: bool = False
+    pair: "Segmentation | None" = None
+
+    def __post_init__(self) -> None:
+        _ = self.template  # one that the library cannot apply is an error now, not later
+
+    def __repr__(self) -> str:
+        return f"<Segmentation of {len(self.text):,} characters into {self.count:,} tokens by {self.tokenizer.name}>"
+
+    @property
+    def sequences(self) -> list["Segmentation"]:
+        return [self] if self.pair is None else [self, self.pair]
+
+    @property
+    def template(self) -> Template:
+        template = self.tokenizer.outline.templates[self.pair is not None, self.add_special_tokens]
+        if isinstance(template, str):
+            raise ExplorerError(template)
+        return template
+
+    @property
+    def count(self) -> int:
+        return sum(1 if slot.sequence is None else self._lengths[slot.sequence] for slot in self.template)
+
+    @property
+    def _lengths(self) -> list[int]:
+        return [len(sequence.alignment.ids) for sequence in self.sequences]
+
+    @cached_property
+    def ids(self) -> list[int]:
+        ids: list[int] = []
+        for slot in self.template:
+            ids += [slot.id] if slot.sequence is None else self.sequences[slot.sequence].alignment.ids.tolist()
+        return ids
+
+    def rows(self) -> list[Token]:
+        """One row for each id. Template tokens have the span (0, 0)."""
+        rows = []
+        for slot in self.template:
+            if slot.sequence is None:
+                piece = self.tokenizer.outline.frame_pieces[slot.id]
+                rows.append(Token(slot.id, piece.raw, piece.text, 0, 0, Kind.TEMPLATE.label, slot.type_id, None))
+                continue
+            part = self.sequences[slot.sequence].alignment
+            spelled = {token_id: (piece.raw, piece.text) for token_id, piece in part.pieces.items()}
+            columns = (column.tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
+            rows += [
+                Token(token_id, *spelled[token_id], start, end, _KIND_LABELS[kind], slot.type_id, slot.sequence)
+                for token_id, start, end, kind in zip(*columns, strict=True)
+            ]
+        return rows
+
+    @cached_property
+    def tokens(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to import, and the command line and live typing do without it
+
+        return pd.DataFrame(self.rows(), columns=Token._fields).astype({"sequence": "Int64"})
+
+    @property
+    def lost(self) -> list[tuple[int, int]]:
+        """Spans of characters dropped or refused for want of a piece."""
+        return spans(self.alignment.lost)
+
+    @property
+    def unknown(self) -> list[tuple[int, int]]:
+        """Spans of characters that became the unknown token."""
+        return spans(self.unknown_positions)
+
+    @cached_property
+    def unknown_positions(self) -> Ints:
+        part = self.alignment
+        chosen = part.kinds == Kind.UNKNOWN.value
+        length = len(self.text) if chosen.any() else 0
+        return np.flatnonzero(covered(part.starts[chosen], part.ends[chosen], length))
+
+    @property
+    def removed(self) -> list[tuple[int, int]]:
+        """Spans that the normalizer or pre-tokenizer took out on purpose."""
+        return spans(self.alignment.removed(len(self.text)))
+
+    @property
+    def failure(self) -> str | None:
+        """If the real tokenizer would raise on this text, a sentence that says why."""
+        reason = self.tokenizer.outline.failure
+        if reason and any(len(sequence.alignment.lost) for sequence in self.sequences):
+            return f"The real tokenizer would fail on this text: it has no piece for the lost part, and {reason}."
+        return None
+
+    @property
+    def model_input(self) -> ModelInput:
+        """What the file's own truncation and padding would do to these tokens."""
+        return model_input(self.tokenizer.outline, self.template, self._lengths)
+
+    def edited(self, text: str) -> "Segmentation":
+        """The segmentation of another text. Only the stretch between the safe cuts around the change is encoded."""
+        if text == self.text:
+            return self
+        check_text(text)
+        cuts = self.tokenizer.outline.cuts
+        prefix, suffix = shared_ends(self.text, text)
+        # A cut depends on the characters on both its sides, so both must be outside the change.
+        start, end = cuts.previous_cut(text, prefix), cuts.next_cut(text, len(text) - suffix + 1)
+        growth = len(text) - len(self.text)
+        middle = _align(self.tokenizer, text[start:end], self.plain_specials, after_cut=start > 0, typing=True)
+        parts = [self.alignment.between(0, start), middle.between(0, None, shift=start)]
+        if end < len(text):
+            parts.append(self.alignment.between(end - growth, None, shift=growth))
+        return replace(self, text=text, alignment=Alignment.join(parts))
+
+
+def _align(tokenizer: Tokenizer, text: str, plain_specials: bool, after_cut: bool, typing: bool) -> Alignment:
+    if not text:
+        return Alignment.join([])
+    return tokenizer.run(align, text, plain_specials, after_cut, chars=len(text), typing=typing)
+
+
+def segment(
+    tokenizer: Tokenizer,
+    text: str,
+    add_special_tokens: bool = True,
+    *,
+    pair: str | None = None,
+    plain_specials: bool = False,
+) -> Segmentation:
+    """Tokenize a text, or a pair of texts. With `plain_specials`, a special token typed in the text is just text."""
+    tokenizer = load(tokenizer)
+    check_text(text)
+    second = None if pair is None else segment(tokenizer, pair, False, plain_specials=plain_specials)
+    alignment = _align(tokenizer, text, plain_specials, after_cut=False, typing=False)
+    return Segmentation(tokenizer, text, alignment, add_special_tokens, plain_specials, second)

@@ -1,0 +1,35 @@
+"""Checks and small questions about a text, before any tokenizer sees it."""
+
+from bisect import bisect_left
+
+from explorer import limits
+from explorer.errors import ExplorerError
+
+
+def check_text(text: str) -> None:
+    if not isinstance(text, str):
+        raise ExplorerError(f"The text must be a str, not {type(text).__name__}.")
+    if len(text) > limits.TEXT_CHARS:
+        raise ExplorerError(
+            f"This text has {len(text):,} characters, and the limit is {limits.TEXT_CHARS:,}. "
+            "Shorten it, or measure it as a corpus."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise ExplorerError(
+            f"Character {error.start + 1:,} is a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer "
+            "accepts. The text was probably read with the wrong encoding."
+        ) from None
+
+
+def shared_prefix(a: str, b: str) -> int:
+    """How many characters the two texts begin with in common."""
+    return bisect_left(range(min(len(a), len(b))), True, key=lambda index: not b.startswith(a[: index + 1]))
+
+
+def shared_ends(a: str, b: str) -> tuple[int, int]:
+    """The lengths of the common beginning and the common ending, which do not overlap."""
+    prefix = shared_prefix(a, b)
+    rest = range(min(len(a), len(b)) - prefix)
+    return prefix, bisect_left(rest, True, key=lambda index: not b.endswith(a[len(a) - index - 1 :]))

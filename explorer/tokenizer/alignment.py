@@ -1,0 +1,69 @@
+"""A text's tokens, tied to the characters that they came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.tokenizer.pieces import Piece
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Columns with one row a token, without template tokens. Offsets index the Python string.
+
+    Spans overlap where a character takes several tokens. A token that the pipeline inserted has an empty span.
+    """
+
+    ids: Ints
+    starts: Ints
+    ends: Ints
+    kinds: Ints  # values of `Kind`
+    lost: Ints  # sorted positions of the characters dropped or refused for want of a piece
+    pieces: dict[int, Piece]  # holds at least every id in `ids`
+
+    def between(self, start: int, end: int | None, shift: int = 0) -> "Alignment":
+        """The part between two safe cuts, moved by `shift`. An `end` of None is the end of the text."""
+        edges = [start, np.iinfo(np.int64).max if end is None else end]
+        tokens, lost = slice(*self.starts.searchsorted(edges)), slice(*self.lost.searchsorted(edges))
+        return Alignment(
+            self.ids[tokens],
+            self.starts[tokens] + shift,
+            self.ends[tokens] + shift,
+            self.kinds[tokens],
+            self.lost[lost] + shift,
+            self.pieces,
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence["Alignment"]) -> "Alignment":
+        pieces: dict[int, Piece] = {}
+        for known in {id(part.pieces): part.pieces for part in parts}.values():
+            pieces |= known
+        ids, starts, ends, kinds, lost = (
+            np.concatenate([np.empty(0, np.int64), *(getattr(part, column) for part in parts)])
+            for column in ("ids", "starts", "ends", "kinds", "lost")
+        )
+        return cls(ids, starts, ends, kinds, lost, pieces)
+
+    def removed(self, length: int) -> Ints:
+        """Positions in a text of this length that the normalizer or pre-tokenizer took out on purpose."""
+        accounted = covered(self.starts, self.ends, length)
+        accounted[self.lost] = True
+        return np.flatnonzero(~accounted)
+
+
+def covered(starts: Ints, ends: Ints, length: int) -> NDArray[np.bool_]:
+    """For each character of a text, whether it lies in one of the spans."""
+    depth = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
+    return depth.cumsum()[:length] > 0
+
+
+def spans(positions: Ints) -> list[tuple[int, int]]:
+    """Sorted positions as (start, end) runs."""
+    starts = positions[np.diff(positions, prepend=-2) != 1]
+    ends = positions[np.diff(positions, append=-2) != 1] + 1
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))

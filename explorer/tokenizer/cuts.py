@@ -1,0 +1,41 @@
+"""Where a text may be cut without changing its tokens. Live typing and corpus counting both rely on this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """A cut is safe just before a separator, if the character to its left is of the class `left`.
+
+    Some pipelines treat the start of a text specially, as Llama 2 does by adding `▁`. So a block that follows a
+    cut is encoded as `lead + block`, and the lead's own tokens are then discarded. Most leads are empty.
+    """
+
+    leads: dict[str, str]  # separator -> lead; empty if no cut is safe
+    left: str = ""  # a character class for the `regex` module
+
+    @property
+    def pattern(self) -> str:
+        """A regex that matches each separator before which a cut is safe."""
+        return f"(?V1)[{regex.escape(''.join(self.leads))}](?<={self.left}[\\s])" if self.leads else "(?!)"
+
+    def next_cut(self, text: str, position: int) -> int:
+        """The first cut at or after `position`, or the end of the text."""
+        found = regex.search(self.pattern, text, pos=position)
+        return found.start() if found else len(text)
+
+    def previous_cut(self, text: str, position: int) -> int:
+        """The last cut before `position`, or 0."""
+        found = regex.search("(?r)" + self.pattern, text, endpos=position)
+        return found.start() if found else 0
+
+    def blocks(self, text: str, size: int) -> Iterator[tuple[int, int]]:
+        """Spans of at least `size` characters that cover the text. The last may be shorter."""
+        start = 0
+        while start < len(text):
+            end = self.next_cut(text, start + size)
+            yield start, end
+            start = end

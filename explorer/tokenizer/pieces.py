@@ -1,0 +1,119 @@
+"""What bytes a piece stands for. `Ġthe`, `▁the` and ` the` are three spellings of the same four bytes."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from explorer.tokenizer.components import before_model, pattern_of
+from explorer.tokenizer.document import Config
+
+
+def _byte_alphabet() -> str:
+    """Byte-level tokenizers write printable bytes as themselves, and move the other 68 up to U+0100."""
+    printable = {*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)}
+    stand_ins = iter(range(0x100, 0x200))
+    return "".join(chr(byte if byte in printable else next(stand_ins)) for byte in range(256))
+
+
+BYTE_ALPHABET = _byte_alphabet()
+FALLBACK_PIECES = tuple(f"<0x{byte:02X}>" for byte in range(256))
+
+# Characters outside the alphabet must not pass for bytes, so Latin-1's own are sent out of its range.
+_TO_LATIN1 = dict.fromkeys(range(256), 0xFFFF) | {ord(char): byte for byte, char in enumerate(BYTE_ALPHABET)}
+_FALLBACK_BYTES = {piece: bytes([byte]) for byte, piece in enumerate(FALLBACK_PIECES)}
+
+
+class Kind(IntEnum):
+    """The part a token plays in one text."""
+
+    TEXT = 0
+    BYTE = 1  # a <0xNN> token, or bytes that are not whole characters
+    UNKNOWN = 2
+    ADDED = 3
+    SPECIAL = 4  # typed in the text
+    TEMPLATE = 5
+    PADDING = 6
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Piece(NamedTuple):
+    """One entry of a vocabulary: as the file spells it, and the bytes that this means."""
+
+    raw: str
+    data: bytes
+    kind: Kind
+
+    @property
+    def text(self) -> str:
+        return readable(self.data)
+
+
+def readable(data: bytes) -> str:
+    r"""Bytes as text, with `\xNN` for each byte that is not part of a whole character."""
+    return data.decode("utf-8", "backslashreplace")
+
+
+def is_whole_text(data: bytes) -> bool:
+    return data.decode("utf-8", "ignore").encode() == data
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The conventions by which one tokenizer writes its pieces."""
+
+    byte_level: bool
+    byte_fallback: bool
+    space_mark: str  # what stands for a space, usually "▁"; empty if nothing does
+    prefix: str  # marks a piece that continues a word, usually "##"
+    suffix: str  # marks a piece that ends a word, usually "</w>"
+
+    @classmethod
+    def of(cls, config: Config) -> "Spelling":
+        model, steps = config["model"], before_model(config)
+        return cls(
+            byte_level=any(step["type"] == "ByteLevel" for step in steps),
+            byte_fallback=model.get("byte_fallback", False),
+            space_mark=next(filter(None, map(_space_mark, steps)), ""),
+            prefix=model.get("continuing_subword_prefix") or "",
+            suffix=model.get("end_of_word_suffix") or "",
+        )
+
+    def is_fallback(self, piece: str) -> bool:
+        return self.byte_fallback and piece in _FALLBACK_BYTES
+
+    def continues_word(self, piece: str) -> bool:
+        """Whether the piece carries the prefix. A bare `##` is just two hashes."""
+        return bool(self.prefix) and piece.startswith(self.prefix) and piece != self.prefix
+
+    def ends_word(self, piece: str) -> bool:
+        return bool(self.suffix) and piece.endswith(self.suffix) and piece != self.suffix
+
+    def bytes_of(self, piece: str) -> bytes:
+        """The bytes of a model's piece. Prefix and suffix stand for no bytes. Added tokens are simply their text."""
+        if self.is_fallback(piece):
+            return _FALLBACK_BYTES[piece]
+        if self.continues_word(piece):
+            piece = piece.removeprefix(self.prefix)
+        if self.ends_word(piece):
+            piece = piece.removesuffix(self.suffix)
+        data = _from_alphabet(piece) if self.byte_level else piece.encode()
+        return data.replace(self.space_mark.encode(), b" ") if self.space_mark else data
+
+
+def _from_alphabet(piece: str) -> bytes:
+    try:
+        return piece.translate(_TO_LATIN1).encode("latin-1")
+    except UnicodeEncodeError:  # written in plain text, so no byte-level input can match it
+        return piece.encode()
+
+
+def _space_mark(step: Config) -> str:
+    mark = ""
+    if step["type"] == "Metaspace":
+        mark = step["replacement"]
+    elif step["type"] == "Replace" and pattern_of(step)[0] in (" ", " +", r"\s", r"\s+"):
+        mark = step["content"]
+    return mark if len(mark) == 1 and not mark.isspace() else ""

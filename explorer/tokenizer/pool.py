@@ -1,0 +1,87 @@
+"""Hand each job to a worker, by preference one that has the job's tokenizer loaded already."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from explorer.limits import MB
+from explorer.tokenizer.worker import IDLE_SECONDS, Worker
+
+# The library never frees a dropped BPE model's cache, so a full worker is replaced rather than emptied.
+_FULL_TOKENIZERS = 32
+_FULL_MEMORY = 600 * MB
+# Waiting this long for a busy worker is cheaper than loading the tokenizer into another.
+_PATIENCE_SECONDS = 0.3
+_WORKERS_PER_TOKENIZER = 2
+
+
+@dataclass(eq=False)
+class Seat:
+    worker: Worker
+    loaded: set[str] = field(default_factory=set)
+    busy_with: str | None = None
+    since: float = field(default_factory=time.monotonic)  # when it last became busy or idle
+
+    @property
+    def full(self) -> bool:
+        return len(self.loaded) >= _FULL_TOKENIZERS or self.worker.memory > _FULL_MEMORY
+
+
+class Pool:
+    def __init__(self, size: int, niceness: int, spread: bool) -> None:
+        """With `spread`, each tokenizer gets a worker of its own while there is room, so that loading stalls no one."""
+        self._size, self._niceness, self._spread = size, niceness, spread
+        self._seats: list[Seat] = []
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def seat_for(self, key: str) -> Iterator[Seat]:
+        """A worker for the caller alone. `key` names the tokenizer, or the kind of job if it needs none."""
+        with self._changed:
+            while (seat := self._choose(key)) is None:
+                self._changed.wait(_PATIENCE_SECONDS / 3)
+            seat.busy_with, seat.since = key, time.monotonic()
+        try:
+            yield seat
+        finally:
+            with self._changed:
+                seat.busy_with, seat.since = None, time.monotonic()
+                self._changed.notify_all()
+
+    def _choose(self, key: str) -> Seat | None:
+        now = time.monotonic()
+        for seat in self._seats:
+            if seat.busy_with is None and now - seat.since > IDLE_SECONDS:
+                seat.worker.stop()
+        self._seats = [seat for seat in self._seats if seat.worker.alive]
+        idle = sorted((seat for seat in self._seats if seat.busy_with is None), key=lambda seat: seat.since)
+        if ready := [seat for seat in idle if key in seat.loaded]:
+            return ready[-1]
+        if self._worth_waiting(key, now):
+            return None
+        has_room = len(self._seats) < self._size
+        usable = [seat for seat in idle if not seat.full and not (self._spread and has_room and seat.loaded)]
+        if usable:
+            return usable[0]
+        if not has_room:
+            if not idle:
+                return None
+            idle[0].worker.stop()
+            self._seats.remove(idle[0])
+        self._seats.append(Seat(Worker(self._niceness)))
+        return self._seats[-1]
+
+    def _worth_waiting(self, key: str, now: float) -> bool:
+        working = [seat for seat in self._seats if seat.busy_with == key]
+        return (
+            len(working) >= _WORKERS_PER_TOKENIZER
+            or any(key not in seat.loaded for seat in working)  # it is being loaded right now
+            or any(key in seat.loaded and now - seat.since < _PATIENCE_SECONDS for seat in self._seats)
+        )
+
+
+# Key presses have workers of their own, which uploads, corpora and health checks never hold up.
+TYPING = Pool(size=4, niceness=0, spread=True)
+BACKGROUND = Pool(size=3, niceness=5, spread=False)

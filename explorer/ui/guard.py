@@ -1,0 +1,61 @@
+"""Middleware that turns away other sites, and gives each visitor a cookie by which a reload finds their desk."""
+
+from fnmatch import fnmatch
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from explorer.ui.state import VISITOR_COOKIE, new_secret
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _is_foreign(host: str, origin: str | None) -> bool:
+    """A page elsewhere can reach a loopback server through the user's browser, by its own name or by ours."""
+    try:
+        name, origin_host = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "").netloc
+    except ValueError:
+        return True
+    if origin is not None and origin_host != host and origin not in st.get_option("server.corsAllowedOrigins"):
+        return True
+    if is_loopback(name):
+        return False
+    if allowed := st.get_option("server.allowedHosts"):
+        return not any(fnmatch(name, pattern) for pattern in allowed)
+    return is_loopback(st.get_option("server.address") or "")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request = HTTPConnection(scope)
+        if _is_foreign(request.headers.get("host", ""), request.headers.get("origin")):
+            refusal = PlainTextResponse("This host or origin is not allowed.", 403)
+            return await (refusal if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    secure = "; Secure" if request.url.is_secure else ""
+                    headers.append(
+                        "set-cookie", f"{VISITOR_COOKIE}={new_secret()}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    )
+            await send(message)
+
+        await self._app(scope, receive, send if VISITOR_COOKIE in request.cookies else send_with_cookie)

@@ -1,0 +1,72 @@
+"""What the app adds to Streamlit's server."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+
+from explorer.analysis.segmentation import segment
+from explorer.errors import ExplorerError
+from explorer.ui import shelf
+from explorer.ui.guard import Guard
+from explorer.ui.memo import forget_old_results
+from explorer.ui.route import typing_route
+from explorer.ui.state import DEFAULT_TOKENIZER, forget_idle_visitors
+
+TYPING_ROUTE = "typing"
+_SWEEP_SECONDS = 60
+
+# Called at start-up, once Streamlit has read its settings.
+when_ready: list[Callable[[], None]] = []
+
+
+def app_path(name: str) -> str:
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/{name}" if base else f"/{name}"
+
+
+async def _to_first_page(request: Request) -> RedirectResponse:
+    """Streamlit serves the first page only at the root."""
+    return RedirectResponse(app_path("") + (f"?{request.url.query}" if request.url.query else ""))
+
+
+def routes() -> list[BaseRoute]:
+    return [WebSocketRoute(app_path(TYPING_ROUTE), typing_route), Route(app_path("segment"), _to_first_page)]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(Guard)]
+
+
+def _warm_up() -> None:
+    """Start the first typing worker while the browser is still opening."""
+    first = shelf.offered[0] if shelf.offered else shelf.bundled(DEFAULT_TOKENIZER)
+    with suppress(ExplorerError):
+        segment(first, "", add_special_tokens=False).edited(" ")
+
+
+async def _sweep() -> None:
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        forget_idle_visitors()
+        forget_old_results()
+
+
+@asynccontextmanager
+async def lifespan(_app: Any) -> AsyncIterator[None]:
+    # A key press changes threads several times, and would wait 5 ms at each for a page that is being drawn.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=_warm_up, daemon=True).start()
+    for announce in when_ready:
+        announce()
+    sweeping = asyncio.create_task(_sweep())
+    yield
+    sweeping.cancel()

@@ -1,0 +1,32 @@
+"""A file uploader that hands its files over once, and then empties itself."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+def take_uploads(label: str, key: str, *, several: bool = True, help: str | None = None) -> Sequence[Upload]:
+    """The files dropped since the last run. The caller keeps what it wants on the visitor's shelf."""
+    round_key, arrived_key = f"{key}-round", f"{key}-arrived"
+    widget_key = f"{key}-{st.session_state.setdefault(round_key, 0)}"
+
+    def hand_over() -> None:
+        files = st.session_state[widget_key] or []
+        files = files if isinstance(files, list) else [files]
+        st.session_state[arrived_key] = [Upload(file.name, file.getvalue()) for file in files]
+        st.session_state[round_key] += 1  # a new key is a new, empty widget
+        # Streamlit would hold every file until the session ends.
+        if context := get_script_run_ctx():
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader(label, accept_multiple_files=several, key=widget_key, on_change=hand_over, help=help)
+    arrived: list[Upload] = st.session_state.pop(arrived_key, [])
+    return arrived

@@ -1,0 +1,49 @@
+"""The scripts and styles in `web/`, as strings that need no server."""
+
+import re
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from explorer.views import palette
+
+_WEB = Path(__file__).with_name("web")
+MOST_IN_BADGE = 24
+
+
+@cache
+def script(name: str) -> str:
+    """An ES module, with the modules that it imports from `./` carried inside it as data URLs."""
+
+    def inlined(match: re.Match[str]) -> str:
+        return f'from "data:text/javascript;base64,{b64encode(script(match[1]).encode()).decode()}"'
+
+    return re.sub(r'from "\./([\w-]+\.js)"', inlined, (_WEB / name).read_text("utf-8"))
+
+
+@cache
+def styles(*names: str) -> str:
+    """The look that all views share, followed by the named style sheets."""
+    sheets = [(_WEB / name).read_text("utf-8") for name in ("base.css", "tokens.css", *names)]
+    return "\n".join([_colours(), *sheets, _badges()])
+
+
+def _colours() -> str:
+    pairs = enumerate(zip(palette.LIGHT_TOKENS, palette.DARK_TOKENS, strict=True))
+    variables = "".join(f"--c{index}:light-dark({light},{dark});" for index, (light, dark) in pairs)
+    classes = "".join(f".tx .c{index}{{--colour:var(--c{index})}}" for index in range(len(palette.LIGHT_TOKENS)))
+    return f".tx{{{variables}--ink:light-dark({palette.LIGHT_INK},{palette.DARK_INK})}}{classes}"
+
+
+def _badges() -> str:
+    """A count is drawn as a background, since any element inside a word would break Arabic joining."""
+    rules = []
+    for count in range(2, MOST_IN_BADGE + 2):
+        picture = (
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 12"><rect width="16" height="12" rx="4" '
+            'fill="#4a5568"/><text x="8" y="10" fill="#fff" font-size="11" font-family="sans-serif" '
+            f'font-weight="bold" text-anchor="middle">{count if count <= MOST_IN_BADGE else "++"}</text></svg>'
+        )
+        rules.append(f'.tx .n{count}{{--badge:url("data:image/svg+xml,{quote(picture)}")}}')
+    return "\n".join(rules)

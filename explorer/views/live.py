@@ -1,0 +1,133 @@
+"""The Python side of live typing: a message from the browser in, HTML to paint out.
+
+The app's route and the notebook's playground each carry these messages in their own way.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from explorer import limits
+from explorer.analysis.comparison import Comparison
+from explorer.analysis.decoding import round_trip
+from explorer.analysis.segmentation import Segmentation, segment
+from explorer.analysis.text import check_text
+from explorer.errors import ExplorerError
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.handle import Tokenizer
+from explorer.views.captions import counted, figures_html, legend_html, notes_html, standing_html
+from explorer.views.exports import export
+from explorer.views.live_messages import Update
+from explorer.views.round_trip import round_trip_html
+from explorer.views.token_detail import detail_html
+from explorer.views.tokens import paint
+from explorer.views.window import window
+
+Reply = dict[str, Any]
+
+
+def browser_limits() -> dict[str, Any]:
+    """The limits that the browser applies itself, to save sending what would be refused."""
+    too_long = (
+        f"This text is over the limit of {limits.TEXT_CHARS:,} characters. Shorten it, or measure it as a corpus."
+    )
+    return {"mostChars": limits.TEXT_CHARS, "mostSecondChars": limits.SECOND_TEXT_CHARS, "tooLong": too_long}
+
+
+class LiveView:
+    """One text box, and its segmentation by each tokenizer on show. Messages must arrive one at a time."""
+
+    def __init__(self, find: Callable[[str], Tokenizer], keep_text: Callable[[str], None], links: bool) -> None:
+        self._find, self._keep_text, self._links = find, keep_text, links
+        self._text = ""
+        self._latest: dict[str, Segmentation] = {}  # the last that worked, to edit from
+        self._shown: list[Segmentation | ExplorerError] = []
+
+    def answer(self, message: Any) -> Reply:
+        try:
+            return self._answer(message)
+        except ExplorerError as error:
+            return {"error": str(error)}
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
+            return {"error": "The page sent something that the server does not understand. Reload it."}
+
+    def _answer(self, message: dict[str, Any]) -> Reply:
+        if message["ask"] == "update":
+            return self._update(Update.parse(message))
+        segmentation = self._shown[int(message.get("panel", 0))]
+        if isinstance(segmentation, ExplorerError):
+            raise segmentation
+        if message["ask"] == "detail":
+            return {"html": detail_html(segmentation, int(message["key"]), int(message["count"]), self._links)}
+        if message["ask"] == "roundTrip":
+            return {"html": round_trip_html(round_trip(segmentation))}
+        return {"content": export(segmentation, message["ask"])}
+
+    def _update(self, update: Update) -> Reply:
+        if update.edit:
+            start, end, inserted = update.edit
+            text = self._text[:start] + inserted + ("" if end is None else self._text[end:])
+            check_text(text)
+            self._text = text
+            self._keep_text(text)
+        tokenizers = [self._find(name) for name in update.tokenizers]
+        self._latest = {each.key: self._latest[each.key] for each in tokenizers if each.key in self._latest}
+        self._shown = [self._segment(tokenizer, update) for tokenizer in tokenizers]
+        working = [each for each in self._shown if isinstance(each, Segmentation)]
+
+        reply: Reply = {"chars": len(self._text), "position": update.position}
+        headings, marked = [figures_html(each) for each in working], None
+        if len(tokenizers) > 1 and working:
+            comparison = Comparison(tuple(working))
+            headings = [standing_html(each, index == 0) for index, each in enumerate(comparison.standings())]
+            marked = comparison.disagreement_edges
+            reply |= _disagreement(marked, update.position, update.step)
+        start, end = window(self._text, reply["position"], update.rows, update.columns)
+
+        panels, looks = [], set() if marked is None or not len(marked) else {"disputed"}
+        for tokenizer, shown in zip(tokenizers, self._shown, strict=True):
+            if isinstance(shown, ExplorerError):
+                panels.append(_failed_panel(tokenizer, shown))
+                continue
+            painting = paint(shown, start, end, update.style, marked)
+            looks |= painting.looks
+            panels.append(
+                {
+                    "heading": headings.pop(0),
+                    "notes": notes_html(shown, update.style.as_model_input),
+                    "count": shown.count,
+                    "cells": painting.cells,
+                    "starts": painting.starts,
+                    "chips": painting.chips,
+                }
+            )
+        return reply | {"start": start, "end": end, "panels": panels, "legend": legend_html(looks)}
+
+    def _segment(self, tokenizer: Tokenizer, update: Update) -> Segmentation | ExplorerError:
+        latest = self._latest.get(tokenizer.key)
+        try:
+            empty = segment(tokenizer, "", False, plain_specials=update.plain_specials)
+            if latest is None or latest.plain_specials != update.plain_specials:
+                latest = empty
+            self._latest[tokenizer.key] = latest = latest.edited(self._text)
+            pair = None if update.pair is None else empty.edited(update.pair)
+            return replace(latest, tokenizer=tokenizer, add_special_tokens=update.template, pair=pair)
+        except ExplorerError as error:
+            return error
+
+
+def _failed_panel(tokenizer: Tokenizer, error: ExplorerError) -> Reply:
+    heading, notes = f'<b class="name">{escape(tokenizer.name)}</b>', f'<p class="problem">{escape(str(error))}</p>'
+    return {"heading": heading, "notes": notes, "count": None, "cells": [], "starts": [], "chips": []}
+
+
+def _disagreement(spans: Ints, position: int, step: int) -> Reply:
+    """How many disagreements there are and, after a step, which one to show. Steps wrap around."""
+    if not len(spans):
+        return {"status": "They split this text alike."}
+    if not step:
+        return {"status": counted(len(spans), "disagreement")}
+    index = int(spans[:, 0].searchsorted(position) - (step < 0)) % len(spans)
+    start, end = spans[index].tolist()
+    return {"status": f"Disagreement {index + 1:,} of {len(spans):,}", "position": start, "spotlight": [start, end]}

@@ -1,0 +1,47 @@
+"""What the browser may send to a live view. Anything else is refused here."""
+
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from explorer import limits
+from explorer.errors import ExplorerError
+from explorer.views.tokens import Chips, Style
+
+
+@dataclass(frozen=True)
+class Update:
+    """Sent at each key press, scroll or change of options."""
+
+    edit: tuple[int, int | None, str] | None  # replace text[start:end], in code points; an end of None is the end
+    tokenizers: list[str]
+    position: int  # the place in the text to paint around
+    step: int  # 1 or -1 moves on to the next or previous disagreement
+    rows: int
+    columns: int
+    style: Style
+    template: bool
+    plain_specials: bool
+    pair: str | None
+
+    @classmethod
+    def parse(cls, message: dict[str, Any]) -> "Update":
+        options, edit = message["options"], message.get("edit")
+        pair = options.get("pair")
+        if pair is not None and len(pair) > limits.SECOND_TEXT_CHARS:
+            raise ExplorerError(f"The second text may have at most {limits.SECOND_TEXT_CHARS:,} characters.")
+        return cls(
+            edit=None if edit is None else (int(edit[0]), None if edit[1] is None else int(edit[1]), str(edit[2])),
+            tokenizers=[str(key) for key in message["tokenizers"][: limits.COMPARED_TOKENIZERS]],
+            position=max(int(message["position"]), 0),
+            step=int(message.get("step", 0)),
+            rows=min(max(int(message["rows"]), 1), 60),
+            columns=min(max(int(message["columns"]), 10), 300),
+            style=Style(
+                chips=options.get("chips") if options.get("chips") in get_args(Chips) else None,
+                show_invisible=bool(options.get("showInvisible")),
+                as_model_input=bool(options.get("modelInput")),
+            ),
+            template=bool(options.get("template")),
+            plain_specials=bool(options.get("plainSpecials")),
+            pair=None if pair is None else str(pair),
+        )

@@ -1,0 +1,64 @@
+"""Text as HTML, with a visible mark for characters that have no shape of their own."""
+
+import unicodedata
+from html import escape
+
+import regex
+
+_INVISIBLE = r"[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]"
+_ALWAYS = regex.compile(r"[\p{Cc}--\t]", regex.V1)
+# A joiner inside an emoji or an Indic cluster is part of its shape, and must stay in it.
+_ON_REQUEST = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|(?![\u200d\ufe00-\ufe0f\U000e0020-\U000e007f]){_INVISIBLE}")
+_EVERY = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|{_INVISIBLE}")
+_ONLY_INVISIBLE = regex.compile(rf"{_INVISIBLE}+")
+_DRAWN_IN_PLACE = {" ": "space", "\t": "tab", "\n": "newline"}
+_NAMES = {
+    "\n": "↵",
+    "\r": "CR",
+    "\t": "→",
+    " ": "·",
+    "\xa0": "NBSP",
+    "\xad": "SHY",
+    "\u200b": "ZWSP",
+    "\u200c": "ZWNJ",
+    "\u200d": "ZWJ",
+    "\u200e": "LRM",
+    "\u200f": "RLM",
+    "\ufeff": "BOM",
+}
+
+
+def name_of(char: str) -> str:
+    return _NAMES.get(char) or f"U+{ord(char):04X}"
+
+
+def _marked(match: regex.Match[str]) -> str:
+    """The character stays in the page, so that copying gives the user's text. The style sheet draws its mark."""
+    char = match[0]
+    if char in _DRAWN_IN_PLACE:
+        return f'<i class="{_DRAWN_IN_PLACE[char]}">{char}</i>'
+    # An HTML parser would drop a NUL and rewrite a bare CR.
+    kept = {"\0": "", "\r": "&#13;"}.get(char, char)
+    return f'<i class="mark" data-mark="{name_of(char)}"><i>{kept}</i></i>'
+
+
+def text_html(text: str, show_invisible: bool = False) -> str:
+    """The text itself. Line ends and control characters are always marked, and other invisible ones on request."""
+    if text.isascii() and text.isprintable() and not show_invisible:
+        return escape(text, quote=False)
+    pattern = _EVERY if _ONLY_INVISIBLE.fullmatch(text) else _ON_REQUEST if show_invisible else _ALWAYS
+    return pattern.sub(_marked, escape(text, quote=False))
+
+
+def label(text: str, most: int = 60) -> str:
+    """A piece as one line of plain text, in which every character can be seen. Not yet escaped for HTML."""
+
+    def shown(match: regex.Match[str]) -> str:
+        name = name_of(match[0])
+        return name if len(name) == 1 else f"‹{name}›"
+
+    return _EVERY.sub(shown, text[:most]) + ("…" if len(text) > most else "")
+
+
+def code_point(char: str) -> str:
+    return f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()

@@ -1,0 +1,29 @@
+"""Whether decoding gives the text back, as a verdict and a diff."""
+
+from explorer.analysis.decoding import RoundTrip, Stretch
+from explorer.views.embed import embed
+from explorer.views.marks import text_html
+
+
+def round_trip_html(result: RoundTrip) -> str:
+    if result.exact:
+        return '<span class="good">✓ Decodes back to this text</span>'
+    stages = " and the ".join(result.stages)
+    clipped = '<p class="quiet">Only the stretch around the first difference is shown.</p>' if result.clipped else ""
+    return (
+        f"<details><summary>Decodes to a different text, because of the {stages}</summary>"
+        f'<div class="diff" tabindex="0">{"".join(map(_stretch_html, result.diff))}</div>{clipped}</details>'
+    )
+
+
+def _stretch_html(stretch: Stretch) -> str:
+    if stretch.stage is None:
+        return text_html(stretch.original)
+    sides = (("del", stretch.original), ("ins", stretch.decoded))
+    return "".join(
+        f'<{tag} title="{stretch.stage}">{text_html(text, show_invisible=True)}</{tag}>' for tag, text in sides if text
+    )
+
+
+def round_trip_page(result: RoundTrip) -> str:
+    return embed(round_trip_html(result).replace("<details>", "<details open>"))

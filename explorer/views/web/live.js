@@ -1,0 +1,189 @@
+// Live typing. Python works out everything; this sends it edits and paints its replies.
+//
+// One message is in flight at a time, and keys pressed meanwhile travel together in the next one. So replies cannot
+// overtake each other, and a slow server is never sent a backlog.
+import { cellsBetween, mark, mount as linkOnHover } from "./hover.js";
+import { wireInspection } from "./inspect.js";
+import { Panel, setHtml } from "./panel.js";
+import { TextBox, codePoints } from "./text-box.js";
+import { TOOLBAR, wireToolbar } from "./toolbar.js";
+
+const PAUSE_MS = 300;
+const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"';
+const MARKUP = `
+  <textarea data-testid="text-input" aria-label="Text to tokenize" placeholder="Type or paste any text" ${BOX}></textarea>
+  <textarea class="second" aria-label="Second text" placeholder="The second text" ${BOX}></textarea>
+  ${TOOLBAR}
+  <p class="problem trouble" role="alert" hidden></p>
+  <div class="panels"></div>
+  <div class="detail" aria-live="polite"></div>
+  <div class="round-trip"></div>
+  <div class="legend"></div>`;
+
+export const DEFAULT_OPTIONS = {
+  chips: "ids", template: true, showInvisible: false, plainSpecials: false, modelInput: false, paired: false, second: "",
+};
+
+export class Live {
+  // host: { send(message) -> Promise of the reply, and optionally paused(), open(target), saveOptions(options) }
+  constructor(root, host, data, options) {
+    Object.assign(this, { root, host, data, options, panels: [], known: null, queue: Promise.resolve() });
+    root.innerHTML = MARKUP;
+    this.find = (selector) => root.querySelector(selector);
+    this.box = new TextBox(this.find("textarea"), () => this.edited());
+    this.box.set(data.text);
+    this.place = { position: 0 };
+    Object.assign(this.find(".second"), { value: options.second, maxLength: data.mostSecondChars });
+    this.find(".second").addEventListener("input", ({ target }) => {
+      options.second = target.value.toWellFormed();
+      this.optionsChanged();
+    });
+    linkOnHover(root);
+    wireToolbar(root, this);
+    this.closeCard = wireInspection(root, this);
+    this.configure(data);
+  }
+
+  configure(data) {
+    const comparing = data.tokenizers.length > 1;
+    this.data = data;
+    this.root.className = `tx ${data.look}${comparing ? " comparing" : ""}`;
+    this.find(".panels").classList.toggle("several-panels", comparing);
+    while (this.panels.length > data.tokenizers.length) this.panels.pop().element.remove();
+    while (this.panels.length < data.tokenizers.length) {
+      this.panels.push(new Panel((panel) => this.scrolled(panel)));
+      this.find(".panels").append(this.panels.at(-1).element);
+    }
+    this.closeCard();
+    this.refresh();
+  }
+
+  edited() {
+    this.place = { position: this.box.caret() };
+    this.unannounced = true;
+    this.closeCard();
+    this.refresh();
+  }
+
+  replaceText(text) {
+    this.box.set(text);
+    this.box.input.setSelectionRange(0, 0);
+    this.edited();
+  }
+
+  optionsChanged() {
+    this.host.saveOptions?.(this.options);
+    this.closeCard();
+    this.refresh();
+  }
+
+  step(direction) {
+    const from = this.spotlight ? this.spotlight[0] + (direction > 0) : 0;
+    this.place = { position: from, step: direction };
+    this.refresh();
+  }
+
+  scrolled(source) {
+    const { runsOut, ...place } = source.top();
+    this.place = place;
+    if (runsOut) return this.refresh();
+    for (const panel of this.panels) if (panel !== source) panel.show(place.position, place.offset);
+    source.placedAt = source.view.scrollTop;
+  }
+
+  // The server has forgotten the text, as after a new connection.
+  resend() {
+    this.known = null;
+    this.refresh();
+  }
+
+  complain(message) {
+    Object.assign(this.find(".trouble"), { textContent: message ?? "", hidden: !message });
+  }
+
+  inTurn(task) {
+    const result = this.queue.then(task);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  async send(message) {
+    const reply = await this.host.send(message);
+    if (reply.error) throw Error(reply.error);
+    return reply;
+  }
+
+  ask(question) {
+    return this.inTurn(() => this.send(question));
+  }
+
+  refresh() {
+    clearTimeout(this.pause);
+    this.find(".round-trip").classList.add("stale");
+    if (this.waiting) return;
+    this.waiting = true;
+    this.inTurn(async () => {
+      this.waiting = false;
+      const slow = setTimeout(() => this.root.classList.add("stale"), 100);
+      try {
+        await this.update();
+        this.complain(null);
+        this.root.classList.remove("stale");
+      } catch (error) {
+        this.known = null;
+        this.complain(error.message);
+        this.root.classList.add("stale");
+      } finally {
+        clearTimeout(slow);
+      }
+    });
+  }
+
+  async update() {
+    const { data, options, place } = this;
+    const { text } = this.box;
+    if (text.length > data.mostChars && codePoints(text) > data.mostChars) throw Error(data.tooLong);
+    const plain = data.tokenizers.length > 1 || data.look.includes("compact");
+    const pair = options.paired ? options.second : null;
+    const reply = await this.send({
+      ask: "update",
+      edit: this.box.editSince(this.known),
+      tokenizers: data.tokenizers,
+      options: plain ? { showInvisible: options.showInvisible, plainSpecials: options.plainSpecials } : { ...options, pair },
+      position: place.position,
+      step: place.step,
+      ...(this.viewport ?? { rows: 14, columns: 100 }),
+    });
+    this.known = text;
+    if (data.tokenizers.length === this.data.tokenizers.length) this.paint(reply, place);
+    if (!this.waiting) this.pause = setTimeout(() => this.paused(), PAUSE_MS);
+  }
+
+  paint(reply, place) {
+    this.panels.forEach((panel, index) => panel.paint(reply.panels[index], reply));
+    setHtml(this.find(".legend"), reply.legend);
+    this.find(".status").textContent = reply.status ?? "";
+    this.spotlight = reply.spotlight;
+    const spotlit = reply.spotlight ? this.panels.flatMap(({ element }) => cellsBetween(element, ...reply.spotlight)) : [];
+    mark(this.root, "spotlit", spotlit);
+    if (place.step && place === this.place) this.place = { position: reply.position };
+    for (const panel of this.panels) panel.show(this.place.position, this.place.offset);
+  }
+
+  // Work that can wait for a pause in the typing.
+  async paused() {
+    const { view } = this.panels[0];
+    const em = parseFloat(getComputedStyle(view).fontSize);
+    this.viewport = { rows: Math.ceil(innerHeight / 5 / em) + 4, columns: Math.ceil(view.clientWidth / (0.6 * em)) };
+    if (this.unannounced) this.host.paused?.();
+    this.unannounced = false;
+    const verdict = this.find(".round-trip");
+    const wanted = this.panels.length === 1 && view.dataset.count && this.box.text && !this.data.look.includes("compact");
+    const html = wanted ? await this.ask({ ask: "roundTrip" }).then((reply) => reply.html, (error) => error) : "";
+    const open = verdict.querySelector("details")?.open;
+    if (html instanceof Error) Object.assign(verdict, { html: null, textContent: html.message });
+    else setHtml(verdict, html);
+    if (open) verdict.querySelector("details")?.setAttribute("open", "");
+    verdict.classList.toggle("stale", this.waiting);
+  }
+}

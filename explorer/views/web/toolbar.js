@@ -1,0 +1,109 @@
+// The controls above the token view: what to show, and what to copy, save or open.
+
+export const TOOLBAR = `
+  <div class="toolbar">
+    <div class="group only-one" role="group" aria-label="Show under the text">
+      <button data-chips="ids">Ids</button><button data-chips="pieces">Pieces</button>
+      <button data-chips="bytes">Bytes</button><button data-chips="">Text only</button>
+    </div>
+    <div class="group only-several">
+      <button data-step="-1" aria-label="Previous disagreement">←</button>
+      <button data-step="1" aria-label="Next disagreement">→</button>
+      <span class="status" role="status"></span>
+    </div>
+    <span class="grow quiet flash" role="status"></span>
+    <details class="menu"><summary class="button">Options</summary><div>
+      <label><input type="checkbox" name="showInvisible">Show spaces and invisible characters</label>
+      <label class="only-one"><input type="checkbox" name="template">Add the template's tokens</label>
+      <label><input type="checkbox" name="plainSpecials">Treat typed special tokens as plain text</label>
+      <label class="only-one"><input type="checkbox" name="modelInput">As the model gets it: padded and cut off</label>
+      <label class="only-one"><input type="checkbox" name="paired">Add a second text, with type ids</label>
+    </div></details>
+    <details class="menu"><summary class="button">Open and save</summary><div>
+      <button data-action="open">Open a text file</button>
+      <button data-action="ids" class="only-one">Copy ids</button>
+      <button data-action="link">Copy a link to this text</button>
+      <button data-action="csv" class="only-one">Download CSV</button>
+      <button data-action="json" class="only-one">Download JSON</button>
+    </div></details>
+    <input type="file" hidden data-testid="text-file">
+  </div>`;
+
+// The clipboard API exists only on secure pages, and a classroom server is plain HTTP.
+function copy(text) {
+  const supply = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  document.addEventListener("copy", supply, { once: true });
+  if (!document.execCommand("copy")) throw Error("The browser did not allow copying.");
+}
+
+function download(content, name) {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+async function readText(file, mostChars) {
+  if (file.size > 4 * mostChars) throw Error(`This file is over the limit of ${mostChars.toLocaleString("en")} characters.`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+  } catch {
+    throw Error("This file is not UTF-8 text. Save it as UTF-8 and open it again.");
+  }
+}
+
+function link({ linkQuery, linkChars }, text) {
+  const address = `${location.origin}${location.pathname}?${linkQuery}&${new URLSearchParams({ text })}`;
+  if (address.length > linkChars) throw Error("This text is too long for a link. Share it as a file.");
+  return address;
+}
+
+export function wireToolbar(root, live) {
+  const toolbar = root.querySelector(".toolbar");
+  const picker = toolbar.querySelector("[type=file]");
+  const { options } = live;
+  const closeMenus = (except) => {
+    for (const menu of toolbar.querySelectorAll(".menu")) menu.open &&= menu === except;
+  };
+  const reflect = () => {
+    for (const box of toolbar.querySelectorAll("[type=checkbox]")) box.checked = options[box.name];
+    for (const button of toolbar.querySelectorAll("[data-chips]")) button.ariaPressed = button.dataset.chips === options.chips;
+    root.querySelector(".second").hidden = !options.paired;
+  };
+  const change = (name, value) => {
+    options[name] = value;
+    reflect();
+    live.optionsChanged();
+  };
+  const attempt = async (action) => {
+    const flash = toolbar.querySelector(".flash");
+    flash.textContent = (await action().catch((error) => live.complain(error.message))) ?? "";
+    setTimeout(() => (flash.textContent = ""), 6000);
+  };
+  const exported = async (form) => (await live.ask({ ask: form })).content;
+  const actions = {
+    open: async () => picker.click(),
+    ids: async () => (await copy(await exported("ids")), "Ids copied."),
+    link: async () => (await copy(link(live.data, live.box.text)), live.data.linkNote),
+    csv: async () => download(await exported("csv"), "tokens.csv"),
+    json: async () => download(await exported("json"), "tokens.json"),
+  };
+
+  toolbar.addEventListener("click", ({ target }) => {
+    if ("chips" in target.dataset) change("chips", target.dataset.chips);
+    if (target.dataset.step) live.step(+target.dataset.step);
+    if (target.dataset.action) attempt(actions[target.dataset.action]);
+  });
+  toolbar.addEventListener("change", ({ target }) => {
+    if (target !== picker) return change(target.name, target.checked);
+    attempt(async () => live.replaceText(await readText(picker.files[0], live.data.mostChars))).then(() => (picker.value = ""));
+  });
+  root.addEventListener("click", ({ target }) => closeMenus(target.dataset.action ? null : target.closest(".menu")));
+  root.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+  toolbar.querySelector("[data-action=link]").hidden = !live.data.linkChars;
+  reflect();
+}

@@ -1,0 +1,20 @@
+"""Which part of a long text to paint: a screenful on either side of the place in view."""
+
+from explorer.analysis.cells import grapheme_edge
+
+_PAINTED_WHOLE = 3000
+# Within a long line the window starts at a multiple of this, so that typing does not move every line break.
+_STRIDE = 256
+
+
+def window(text: str, position: int, rows: int, columns: int) -> tuple[int, int]:
+    if len(text) <= _PAINTED_WHOLE:
+        return 0, len(text)
+    start = end = min(position, len(text))
+    for _ in range(rows):
+        start = max(text.rfind("\n", max(start - columns, 0), max(start - 1, 0)) + 1 or start - columns, 0)
+        end = min(text.find("\n", end, end + columns) + 1 or end + columns, len(text))
+    if start and text[start - 1] != "\n":
+        start -= start % _STRIDE
+        start = start and (text.rfind(" ", max(start - columns, 0), start) + 1 or start)
+    return grapheme_edge(text, start), grapheme_edge(text, end)

@@ -1,0 +1,47 @@
+"""A running app and a Chromium page on it."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.app import CHROMIUM_FLAGS, Visit, running_app
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def app_url():
+    with running_app() as server:
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("google-chrome")
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_visit(chromium, app_url):
+    """Makes visitors, each with their own cookies. None may meet a script error or make an outside request."""
+    visits = []
+
+    def make(url=app_url, **context_options):
+        context = chromium.new_context(**{"viewport": {"width": 1280, "height": 720}, **context_options})
+        visits.append(Visit(context.new_page(), url))
+        return visits[-1]
+
+    yield make
+    faults = [fault for visit in visits for fault in visit.faults()]
+    for visit in visits:
+        visit.page.context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(new_visit):
+    return new_visit()
