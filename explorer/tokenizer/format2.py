@@ -54,6 +54,9 @@ def translate(file: Config) -> Config:
     stages = {stage: _respell(file.get(stage), stage, stage) for stage in ("normalizer", "pre_tokenizer", "decoder")}
     config = format1.canonical({**file, **stages, "model": model, "post_processor": None})
     _check_added_tokens(config["added_tokens"])
+    if config["truncation"]:
+        # 1.x makes no overflow windows, so it ignores a stride on which 0.23 may crash.
+        config["truncation"]["stride"] = 0
 
     normalizers = _normalizers(components(config, "normalizer"))
     # A FixedLength of 0 cuts nothing in 1.x, and crashes 0.23.
@@ -193,21 +196,21 @@ def _check_byte_pieces(config: Config) -> None:
 
 def _check_added_tokens(tokens: list[Config]) -> None:
     """0.23 finds all added tokens and then applies their flags. 1.x applies them as it goes, and may find others."""
-    by_start: dict[tuple[bool, str], list[Config]] = {}
+    spaced = {token["normalized"]: token["content"] for token in tokens if token["content"][:1].isspace()}
+    by_start: dict[tuple[bool, bool, str], list[str]] = {}
     for token in tokens:
-        by_start.setdefault((token["normalized"], token["content"][:1]), []).append(token)
-    spaced = {normalized: group[0] for (normalized, first), group in by_start.items() if first.isspace()}
+        key = (token["normalized"], token["single_word"], token["content"][:1])
+        by_start.setdefault(key, []).append(token["content"])
     for token in tokens:
-        content = token["content"]
-        if token["rstrip"] and token["normalized"] in spaced:
-            other = quote(spaced[token["normalized"]]["content"])
-            raise _untranslatable(f"rstrip on the added token {quote(content)} beside the added token {other}")
+        content, normalized = token["content"], token["normalized"]
+        if token["rstrip"] and normalized in spaced:
+            raise _untranslatable(f"rstrip on the added token {quote(content)} beside {quote(spaced[normalized])}")
         for i in range(1, len(content) if token["single_word"] else 0):
-            for inner in by_start.get((token["normalized"], content[i]), ()):
-                overlaps = content.startswith(inner["content"][: len(content) - i], i)
-                if overlaps and not (inner["single_word"] and content[i - 1].isalpha()):
-                    other = quote(inner["content"])
-                    raise _untranslatable(f"single_word on the added token {quote(content)}, which {other} overlaps")
+            # Another single_word token cannot start in the middle of a word.
+            words = [] if content[i - 1].isalpha() else by_start.get((normalized, True, content[i]), [])
+            for other in words + by_start.get((normalized, False, content[i]), []):
+                if content.startswith(other[: len(content) - i], i):
+                    raise _untranslatable(f"single_word on the added token {quote(content)} beside {quote(other)}")
 
 
 def _post_processor(component: Any, config: Config) -> Config:

@@ -1,5 +1,6 @@
 """The requests behind `hub.download`, and what to say when they fail."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from huggingface_hub import constants, errors, get_session, get_token, hf_hub_url, try_to_load_from_cache
@@ -28,7 +29,7 @@ def download(address: Address, anonymous: bool, progress: Progress) -> bytes:
         if status < 500 and status != 429:
             raise ExplorerError(_refusal(error, status, address, anonymous)) from None
         failure = f"The Hub is busy or down (HTTP {status}). Try again in a minute, or use a tokenizer.json file."
-    except (httpx.HTTPError, errors.OfflineModeIsEnabled):
+    except (httpx.HTTPError, TimeoutError, errors.OfflineModeIsEnabled):
         failure = (
             "The Hub cannot be reached (are you offline?), and there is no earlier copy of this tokenizer. "
             "Check the connection, or use a tokenizer.json file or a bundled tokenizer."
@@ -40,7 +41,11 @@ def download(address: Address, anonymous: bool, progress: Progress) -> bytes:
 
 def _fetch(url: str, headers: dict[str, str], cache: Cache, progress: Progress) -> bytes:
     """hf_hub_download would retry for minutes when offline, and cannot be stopped at a size."""
-    version, size = _version_and_size(url, headers)
+    # One deadline for all of it: where a firewall drops packets, each of the Hub's addresses takes its own timeout.
+    asker = ThreadPoolExecutor(1)
+    answer = asker.submit(_version_and_size, url, headers)
+    asker.shutdown(wait=False)
+    version, size = answer.result(timeout=constants.HF_HUB_ETAG_TIMEOUT)
     _check_size(size)
     if copy := cache.get(url, version):
         return copy

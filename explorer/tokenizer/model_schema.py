@@ -71,7 +71,7 @@ def _merges(value: Any, place: str) -> list[list[str]]:
     """Merges are all "a b" or all ["a", "b"]. Messages count them from 1, as the library does."""
     merges = any_list(value, place)
     if set(map(type, merges)) == {str}:
-        lines = [line for line in merges if not line.startswith("#version")]
+        lines = [line for line in merges if not line.startswith("#version")] if "#v" in "".join(merges) else merges
         pairs = [line.split(" ") for line in lines]
         if set(map(len, pairs)) <= {2}:
             return pairs

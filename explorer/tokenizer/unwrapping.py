@@ -31,6 +31,8 @@ def parse(data: bytes) -> tuple[Any, tuple[str, ...]]:
     start = brace.start() if brace else 0
     if text[:start].strip(" \t\r\n"):
         wrappers += ("a title above the JSON",)
+        # The title may be the opening of a Markdown code block.
+        text = text.rstrip().removesuffix("```")
     try:
         return orjson.loads(text[start:]), wrappers
     except orjson.JSONDecodeError as error:

@@ -73,9 +73,10 @@ def test_the_canonical_config_is_what_the_library_would_save(parts):
         (CLEAN.encode("utf-16-be"), ("UTF-16 encoding",)),
         (f"models/tokenizer.json\n\n{CLEAN}".encode(), ("a title above the JSON",)),
         (f"[draft] error {{2}}\r{CLEAN}".encode(), ("a title above the JSON",)),
+        (f"```json\n{CLEAN}\n```\n".encode(), ("a title above the JSON",)),
         (f"Словарь\r\n{CLEAN}".encode("utf-16"), ("UTF-16 encoding", "a title above the JSON")),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_how_an_editor_saved_the_file_makes_no_difference(data, wrappers):
     document = read(data)

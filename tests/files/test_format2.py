@@ -75,6 +75,11 @@ def test_wordpiece_may_have_no_length_limit():
     assert library(translated(model=model | {"max_input_chars_per_word": None})).encode("a" * 150).ids == [1] * 150
 
 
+def test_a_stride_that_1_x_ignores_does_not_crash_the_library():
+    config = translated(truncation={"max_length": 2, "stride": 2, "strategy": "LongestFirst"})
+    assert library(config).encode("cccc").tokens == ["c", "c"]
+
+
 def test_steps_that_do_nothing_in_1_x_are_dropped():
     steps = [{"type": "Prepend", "prepend": ""}, {"type": "Replace", "pattern": {"String": ""}, "content": "a"}]
     config = translated(

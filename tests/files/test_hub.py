@@ -132,6 +132,12 @@ def test_an_earlier_copy_stands_in_for_a_hub_in_trouble(server, trouble):
     assert hub.download("org/open", anonymous=True) == CONTENT
 
 
+def test_a_silent_hub_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
+    server.shutdown()  # It still listens, but never answers.
+    assert "cannot be reached" in failure("org/open")
+
+
 def test_offline_mode_sends_nothing(server, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert "offline" in failure("org/open")
