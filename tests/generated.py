@@ -5,7 +5,10 @@ from hypothesis import strategies as st
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES
 from tests.tokenizer_files import added, bpe, tokenizer_file
 
-GPT4_PATTERN = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+GPT4_PATTERN = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 FRAGMENTS = [
     *"aaabbbc   \n\n\r\t.,'1Z",
     *["ab", "  ", "é", "e\u0301", "\u0301", "中", "😀", "▁", "´", "\x01", "\u200b", "\u00a0", "ﬁ", "İ", "##"],

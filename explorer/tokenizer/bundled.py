@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from explorer.paths import FIXTURES
 
+DEFAULT_TOKENIZER = "demo-bpe"
+
 
 class Bundled(NamedTuple):
     description: str

@@ -4,13 +4,12 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Concatenate, TypeVar
+from typing import Any, TypeVar
 
 from explorer import limits
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer import jobs
-from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
 from explorer.tokenizer.pool import BACKGROUND, TYPING, Seat
@@ -52,9 +51,7 @@ class Tokenizer(Displayable):
     def renamed(self, name: str) -> "Tokenizer":
         return replace(self, name=name)
 
-    def run(
-        self, function: Callable[Concatenate[Engine, ...], T], *args: Any, chars: int = 0, typing: bool = False
-    ) -> T:
+    def run(self, function: Callable[..., T], *args: Any, chars: int = 0, typing: bool = False) -> T:
         """`function(engine, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
         typing = typing and chars <= _TYPING_CHARS and not self._slow
         try:

@@ -91,7 +91,7 @@ def _accepts(operator: str, argument: Any, separator: str) -> bool:
             return separator != "\n"
         case "IN":
             negated = argument[0][0].name == "NEGATE"
-            return negated != any(_accepts(item.name, value, separator) for item, value in argument)
+            return bool(negated) != any(_accepts(item.name, value, separator) for item, value in argument)
     return False
 
 

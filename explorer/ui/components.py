@@ -1,6 +1,7 @@
 """The product's own views, placed on a page."""
 
 from functools import cache
+from hashlib import sha256
 from typing import Any, Literal
 from urllib.parse import urlencode
 
@@ -28,20 +29,27 @@ def show_view(html: str, *sheets: str, key: str, enlarge: bool = True) -> None:
     component("static-app.js", *sheets)(data={"html": html, "look": desk().look if enlarge else ""}, key=key)
 
 
-def live_text(names: list[str] | None = None, *, form: Form = "full", rerun: bool = False) -> str:
+def live_text(
+    names: list[str] | None = None, *, form: Form = "full", rerun: bool = False, example: str | None = None
+) -> str:
     """The text box that all pages share, with tokens that follow each key. Returns the text.
 
     `names` are tokenizers to show side by side, instead of the selected one. With `rerun`, the page runs again at
-    each pause in the typing.
+    each pause in the typing. With `example`, the box starts from that text and leaves the shared one alone.
     """
     current = desk()
     names = names or [current.selected]
+    box = "" if example is None else sha256(example.encode()).hexdigest()[:12]
+    if example is not None:
+        current.examples.setdefault(box, example)
+    text = current.examples[box] if box else current.text
     link_names = [current.shelf.entries[name].link_name for name in names]
     data = browser_limits() | {
         "route": app_path(TYPING_ROUTE),
         "desk": current.secret,
-        "text": current.text,
-        "revision": current.revision,
+        "box": box,
+        "text": text,
+        "revision": box or current.revision,
         "tokenizers": names,
         "look": f"{current.look} {form}" + " compact" * (form == "input-only"),
         "rerunOnPause": rerun,
@@ -50,10 +58,12 @@ def live_text(names: list[str] | None = None, *, form: Form = "full", rerun: boo
         "linkNote": "Link copied." + " Others will need your tokenizer file too." * (None in link_names),
     }
     result = component("live-app.js", "live.css")(
-        data=data, key="live-text", on_open_change=lambda: None, on_paused_change=lambda: None
+        data=data, key=f"live-text{box}", on_open_change=lambda: None, on_paused_change=lambda: None
     )
     target = result.open
     if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.shelf.entries:
         current.selected, current.focus = target["tokenizer"], {target["page"]: int(target["value"])}
+        if box and target["page"] == "merges":
+            current.set_text(text)
         go_to(target["page"])
-    return current.text
+    return text

@@ -22,6 +22,7 @@ class _Typist:
     """One text box. Every message must carry the secret of a desk, and reaches only that desk's tokenizers."""
 
     _desk: Desk
+    _box: str  # names one of the desk's examples; empty for its shared text
 
     def __init__(self) -> None:
         self._view = LiveView(self._find, self._keep_text, links=True)
@@ -30,7 +31,10 @@ class _Typist:
         return self._desk.shelf.get(name)
 
     def _keep_text(self, text: str) -> None:
-        self._desk.text = text
+        if not self._box:
+            self._desk.text = text
+        elif self._box in self._desk.examples:
+            self._desk.examples[self._box] = text
         self._desk.touch()
 
     def answer(self, received: str) -> str:
@@ -46,7 +50,7 @@ class _Typist:
             desk = None
         if desk is None:
             return {"error": "The server does not know this page any more. Your text is kept. Reconnecting…"}
-        self._desk = desk
+        self._desk, self._box = desk, str(message.get("box", ""))
         return self._view.answer(message)
 
 

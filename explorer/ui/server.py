@@ -15,11 +15,12 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from explorer.analysis.segmentation import segment
 from explorer.errors import ExplorerError
+from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
 from explorer.ui.route import typing_route
-from explorer.ui.state import DEFAULT_TOKENIZER, forget_idle_visitors
+from explorer.ui.state import forget_idle_visitors
 
 TYPING_ROUTE = "typing"
 _SWEEP_SECONDS = 60

@@ -10,12 +10,11 @@ import streamlit as st
 from cachetools import TTLCache
 
 from explorer import limits
-from explorer.tokenizer.bundled import catalog
+from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.shelf import Shelf
 
 VISITOR_COOKIE = "tokenizer_explorer_visitor"
-DEFAULT_TOKENIZER = "demo-bpe"
 
 
 def new_secret() -> str:
@@ -29,6 +28,7 @@ class Desk:
     selected: str = ""
     text: str = ""
     revision: str = ""  # changes when the app, not the user's typing, replaces the text
+    examples: dict[str, str] = field(default_factory=dict)  # what is typed in the lessons' own boxes
     compared: list[str] = field(default_factory=list)
     presenting: bool = False
     # Left by one page for the next, which pops it: {"merges": position in the text} or {"vocabulary": id}.
@@ -84,7 +84,9 @@ def _open_desk(visitor: str) -> Desk:
     with _lock:
         earlier = _latest.get(visitor)
     if earlier:
-        opened = replace(earlier, compared=list(earlier.compared), focus={}, secret=new_secret())
+        opened = replace(
+            earlier, examples=dict(earlier.examples), compared=list(earlier.compared), focus={}, secret=new_secret()
+        )
     else:
         opened = Desk(Shelf(), visitor)
         opened.selected = opened.shelf.names[0]

@@ -93,5 +93,6 @@ def notes_html(segmentation: Segmentation, as_model_input: bool = False) -> str:
     if as_model_input or (cut and segmentation.text):
         changes = [f"{cut:,} cut off"] * bool(cut) + [f"{model_input.padding:,} of padding"] * bool(model_input.padding)
         outcome = ", ".join(changes) or "nothing is cut off or padded"
-        html += f'<p class="quiet">With the file\'s settings the model gets {counted(model_input.length, "token")}: {outcome}.</p>'
+        length = counted(model_input.length, "token")
+        html += f'<p class="quiet">With the settings saved in the file, the model gets {length}: {outcome}.</p>'
     return html

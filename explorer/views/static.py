@@ -19,7 +19,8 @@ def _panel(segmentation: Segmentation, heading: str, chips: Chips | None, marked
     rest = f'<p class="quiet">The first {end:,} of {len(text):,} characters.</p>' if end < len(text) else ""
     html = (
         f'<div class="panel" data-starts="{",".join(map(str, painting.starts))}"><div class="heading">{heading}</div>'
-        f'<div class="text" tabindex="0" data-testid="token-view" data-chars="{len(text)}" data-count="{segmentation.count}">'
+        '<div class="text" tabindex="0" data-testid="token-view" '
+        f'data-chars="{len(text)}" data-count="{segmentation.count}">'
         f'<div class="cells" style="white-space:pre-wrap">{"".join(painting.cells)}</div></div>'
         f"{row}{rest}{notes_html(segmentation)}</div>"
     )
@@ -40,7 +41,8 @@ def comparison_body(comparison: Comparison) -> str:
         )
     ]
     looks = {look for _, used in panels for look in used} | ({"disputed"} if len(marked) else set())
-    return f'<div class="panels several-panels">{"".join(html for html, _ in panels)}</div><div class="legend">{legend_html(looks)}</div>'
+    grid = "".join(html for html, _ in panels)
+    return f'<div class="panels several-panels">{grid}</div><div class="legend">{legend_html(looks)}</div>'
 
 
 def segmentation_html(segmentation: Segmentation) -> str:

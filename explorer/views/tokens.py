@@ -187,10 +187,10 @@ def _tooltip(token_id: int, piece: Piece) -> str:
 
 
 def _stripes(cell: Cell, text: str) -> str:
-    """A grapheme that takes several tokens has a stripe in the colour of each."""
+    """A grapheme that takes several tokens has under it a stripe in the colour of each."""
     count = min(cell.tokens, MOST_IN_BADGE)
     stops = (f"var(--c{(cell.first + step) % _COLOURS}) 0 {100 * (step + 1) // count}%" for step in range(count))
-    return f"--fill:linear-gradient(to {'left' if _RIGHT_TO_LEFT.match(text) else 'right'},{','.join(stops)});"
+    return f"--stripes:linear-gradient(to {'left' if _RIGHT_TO_LEFT.match(text) else 'right'},{','.join(stops)});"
 
 
 def _within(spans: Ints | None, found: list[Cell]) -> list[bool]:

@@ -39,14 +39,25 @@ class Connection {
   }
 }
 
+// The shared text as it was when its box left the last page. The server may not have had the last keys by then.
+function startingText({ box, revision, text }) {
+  const left = globalThis.explorerLeftText;
+  return left && !box && (!revision || revision === left.revision) ? left.text : text;
+}
+
 function start(parentElement, data) {
   const root = parentElement.appendChild(document.createElement("div"));
   const connection = new Connection(data.route, () => live.resend());
   const host = {
-    send: (message) => connection.send({ ...message, desk: live.data.desk }),
+    send: (message) => connection.send({ ...message, desk: live.data.desk, box: live.data.box }),
     saveOptions: (options) => sessionStorage.setItem(OPTIONS_KEY, JSON.stringify(options)),
   };
-  const live = new Live(root, host, data, { ...DEFAULT_OPTIONS, ...JSON.parse(sessionStorage.getItem(OPTIONS_KEY)) });
+  const options = { ...DEFAULT_OPTIONS, ...JSON.parse(sessionStorage.getItem(OPTIONS_KEY)) };
+  const live = new Live(root, host, { ...data, text: startingText(data) }, options);
+  live.unannounced = live.box.text !== data.text;
+  live.box.onChange = (text) => {
+    if (!live.data.box) globalThis.explorerLeftText = { text, revision: live.data.revision };
+  };
   return { live, connection };
 }
 
@@ -58,6 +69,7 @@ export default function render({ parentElement, data, setTriggerValue }) {
   if (earlier) {
     // A rerun echoes the text as it was a moment ago. Only a text that the app set on purpose replaces the box's.
     const replaced = data.revision && data.revision !== earlier.revision;
+    live.data = data;
     if (replaced) {
       live.box.set(data.text);
       live.place = { position: 0 };
@@ -65,7 +77,6 @@ export default function render({ parentElement, data, setTriggerValue }) {
     if (replaced || data.desk !== earlier.desk) live.known = null;
     const changed = ["desk", "look", "tokenizers"].some((key) => `${data[key]}` !== `${earlier[key]}`);
     if (replaced || changed) live.configure(data);
-    live.data = data;
   }
   return () => {
     // Edits still on their way reach the server first.

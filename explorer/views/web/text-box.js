@@ -36,6 +36,7 @@ export class TextBox {
       } else {
         this.text = typed;
       }
+      this.onChange?.(this.text);
       onEdit();
     });
   }
@@ -43,6 +44,7 @@ export class TextBox {
   set(text) {
     this.text = text;
     this.input.value = text;
+    this.onChange?.(text);
   }
 
   exactIndex(shownIndex) {

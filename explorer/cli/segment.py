@@ -1,0 +1,103 @@
+"""`tokenizer-explorer segment`: a text as tokens."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from explorer import limits
+from explorer.analysis.cells import cells
+from explorer.analysis.segmentation import Segmentation, segment
+from explorer.cli.terminal import harmless, json_option, print_json
+from explorer.errors import ExplorerError
+from explorer.tokenizer.pieces import Kind
+from explorer.tokenizer.sources import load
+from explorer.views import palette
+from explorer.views.captions import counted, loss_note
+from explorer.views.exports import segmentation_record
+from explorer.views.marks import label
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@click.command("segment")
+@click.argument("source")
+@click.argument("text", required=False)
+@click.option("--template/--no-template", default=True, show_default=True, help="Add the template's special tokens.")
+@click.option("--plain-specials", is_flag=True, help="Treat special tokens in the text as plain text.")
+@json_option
+def command(source: str, text: str | None, template: bool, plain_specials: bool, as_json: bool) -> None:
+    """Split TEXT, or standard input, into tokens.
+
+    A terminal gets the text in colour. A pipe gets one token a line: id, piece, start, end and kind, with tabs
+    between. Lost characters are reported on standard error.
+
+    \b
+    Examples:
+      tokenizer-explorer segment demo-bpe "Hello world"
+      tokenizer-explorer segment tokenizer.json --json < story.txt
+    """
+    tokenizer = load(source)
+    result = segment(tokenizer, read_text(text), template, plain_specials=plain_specials)
+    if as_json:
+        print_json(segmentation_record(result))
+    elif sys.stdout.isatty():
+        _print_in_colour(result)
+    else:
+        rows = (f"{row.id}\t{_on_one_line(row.piece)}\t{row.start}\t{row.end}\t{row.kind}\n" for row in result.rows())
+        sys.stdout.buffer.write("".join(rows).encode())
+    if note := loss_note(result):
+        click.echo(harmless(note), err=True)
+
+
+def read_text(argument: str | None) -> str:
+    """The argument, or standard input if there is none. Line ends stay as they are."""
+    if argument is not None and argument != "-":
+        return argument
+    if argument is None and sys.stdin.isatty():
+        raise click.UsageError("Give a text, or pipe one in.")
+    data = sys.stdin.buffer.read(4 * limits.TEXT_CHARS + 1)
+    if len(data) > 4 * limits.TEXT_CHARS:
+        raise ExplorerError(f"The input is over the limit of {limits.TEXT_CHARS:,} characters. Measure it as a corpus.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ExplorerError(f"Byte {error.start + 1:,} of the input is not UTF-8. Save the text as UTF-8.") from None
+
+
+def _on_one_line(piece: str) -> str:
+    return harmless(piece).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def tokens_line(segmentation: Segmentation) -> "Text":
+    """The text in its tokens' colours. A raised number follows a character that takes several tokens."""
+    from rich.text import Text  # a pipe does without it
+
+    line, text, alignment = Text(), segmentation.text, segmentation.alignment
+    for slot in segmentation.template:
+        if slot.sequence is None:
+            line.append(label(segmentation.tokenizer.outline.frame_pieces[slot.id].raw), "dim reverse")
+            continue
+        for cell in cells(text, alignment, 0, len(text)):
+            shown = harmless(text[cell.start : cell.end]).replace("\n", "↵\n")
+            if cell.lost or not cell.tokens:
+                line.append(shown, "bold red strike" if cell.lost else "dim strike")
+                continue
+            colour = palette.LIGHT_TOKENS[cell.first % len(palette.LIGHT_TOKENS)]
+            unknown = " red underline" if alignment.kinds[cell.first] == Kind.UNKNOWN else ""
+            line.append(shown or "▁", f"{palette.LIGHT_INK} on {colour}{unknown}")
+            if cell.tokens > 1:
+                line.append(str(cell.tokens).translate(_SUPERSCRIPTS), "dim")
+    return line
+
+
+def _print_in_colour(segmentation: Segmentation) -> None:
+    from rich.console import Console
+
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+    console.print(tokens_line(segmentation))
+    console.print(str(segmentation.ids), style="dim")
+    console.print(f"{counted(segmentation.count, 'token')}, {counted(len(segmentation.text), 'character')}")
