@@ -102,6 +102,13 @@ class Spelling:
         data = _from_alphabet(piece) if self.byte_level else piece.encode()
         return data.replace(self.space_mark.encode(), b" ") if self.space_mark else data
 
+    def bytes_of_all(self, pieces: list[str]) -> list[bytes]:
+        """`bytes_of` each piece, several times faster where only spaces are spelled differently."""
+        if self.byte_level or self.byte_fallback or self.prefix or self.suffix:
+            return list(map(self.bytes_of, pieces))
+        mark = self.space_mark or " "
+        return [piece.replace(mark, " ").encode() for piece in pieces]
+
 
 def _from_alphabet(piece: str) -> bytes:
     try:

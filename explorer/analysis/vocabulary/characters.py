@@ -1,0 +1,82 @@
+"""What each of many texts is made of: letters, digits, spaces, and in which script. No loop runs per character."""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+import numpy as np
+import unicodedataplus
+from numpy.typing import NDArray
+
+from explorer.tokenizer.alignment import Ints
+
+COMMON, MIXED, JAPANESE = "Common", "Mixed", "Japanese"
+_JAPANESE_SCRIPTS = ("Han", "Hiragana", "Katakana")
+_NO_SCRIPT = 255
+
+
+class Has(IntFlag):
+    LETTER = 1
+    DIGIT = 2
+    SYMBOL = 4
+    SPACE = 8
+    STRAY_BYTE = 16
+
+
+class Makeup(NamedTuple):
+    """Arrays with one entry a text."""
+
+    lengths: Ints
+    contents: NDArray[np.uint8]  # `Has` flags
+    starts_with_space: NDArray[np.bool_]
+    scripts: Ints  # positions in `script_names`
+    script_names: list[str]
+
+    def has(self, flags: Has) -> NDArray[np.bool_]:
+        return self.contents & int(flags) != 0
+
+
+def makeup(texts: list[str]) -> Makeup:
+    """`texts` were decoded with "surrogateescape", so that each stray byte is one character."""
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    # A space after each text gives even an empty one something to reduce, and belongs to no script.
+    points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    starts = np.cumsum(lengths + 1) - lengths - 1
+
+    names = [COMMON, *_JAPANESE_SCRIPTS, JAPANESE, MIXED]
+    flags_of, script_of = np.zeros((2, 0x110000), np.uint8)
+    flags_of[points] = 1
+    for point in np.flatnonzero(flags_of).tolist():
+        script = script_name(chr(point))
+        if script not in names:
+            names.append(script)
+        flags_of[point], script_of[point] = _class_of(chr(point)), names.index(script)
+
+    scripts = script_of[points]
+    highest = np.maximum.reduceat(scripts, starts).astype(np.int64)
+    lowest = np.minimum.reduceat(np.where(scripts == 0, _NO_SCRIPT, scripts), starts)
+    several = np.where(highest <= len(_JAPANESE_SCRIPTS), names.index(JAPANESE), names.index(MIXED))
+    return Makeup(
+        lengths,
+        np.bitwise_or.reduceat(flags_of[points], starts),
+        (points[starts] == ord(" ")) & (lengths > 0),
+        np.where(lowest < highest, several, highest),
+        names,
+    )
+
+
+def script_name(char: str) -> str:
+    """Unicode's script. Digits, punctuation, emoji and accents belong to every script, and so say nothing."""
+    script: str = unicodedataplus.script(char)
+    return COMMON if script in ("Inherited", "Unknown") else script.replace("_", " ")
+
+
+def _class_of(char: str) -> Has:
+    category = unicodedataplus.category(char)
+    if category == "Cs":
+        return Has.STRAY_BYTE
+    if char.isspace():
+        return Has.SPACE
+    # Accents and vowel signs are parts of letters. The selector that makes ❤ an emoji is not.
+    if category[0] == "L" or (category in ("Mn", "Mc") and not "\ufe00" <= char <= "\ufe0f"):
+        return Has.LETTER
+    return Has.DIGIT if category[0] == "N" else Has.SYMBOL
