@@ -63,5 +63,5 @@ def _refusal(**parts: object) -> str | None:
 
 def _reason(library_message: str) -> str:
     """The message without its positions, which are in our copy of the file and not in the user's."""
-    reason = re.sub(r"^Oniguruma error: | at line \d+ column \d+", "", library_message[:200])
+    reason = re.sub(r"Cannot instantiate .*?: |Oniguruma error: | at line \d+ column \d+", "", library_message[:200])
     return printable(reason[:100])
