@@ -1,0 +1,127 @@
+"""The Unigram scene: the lattice of pieces with their scores, the best path through it, and the runners-up."""
+
+from collections import defaultdict
+from itertools import count
+
+from explorer.analysis.trace.unigram import UNKNOWN_PENALTY, Edge, UnigramReplay, path_to
+from explorer.views import palette
+from explorer.views.captions import counted
+from explorer.views.stepper.scene import Scene, Speller, at, colour, during, frames, marked, outcome, svg
+
+_COLUMN, _LANE, _BOX = 42, 37, 33
+_RUNNERS_UP = 4
+
+
+def unigram_scene(speller: Speller, replay: UnigramReplay, first_colour: int) -> Scene:
+    paths = [path_to(replay.kept, end) for end in range(len(replay.word) + 1)]
+    stages = [
+        "".join(
+            speller.chip(_text(replay, edge), f"c{colour(index)}", note=_number(edge.score))
+            for index, edge in enumerate(path, first_colour)
+        )
+        + "".join(speller.chip(char, "waiting") for char in replay.word[end:])
+        for end, path in enumerate(paths)
+    ]
+    splits = replay.best_splits(1 + _RUNNERS_UP)
+    captions = [
+        "Unigram picks the split whose scores have the highest sum. A score is the logarithm of a piece's "
+        "probability, so nearer zero is better. It works from left to right.",
+        *(_caption(speller, replay, end) for end in range(1, len(paths))),
+        _verdict(speller, replay, splits),
+    ]
+    tables = [_candidates(speller, replay, paths, end) for end in range(1, len(paths))]
+    tables.append(_table("The best splits", replay.last_step, [_row(speller, replay, split) for split in splits], 0))
+    figure = _lattice_svg(speller, replay, [*paths, paths[-1]], first_colour) + "".join(tables)
+    return Scene(frames([*stages, speller.tokens(replay, first_colour)]), captions, figure)
+
+
+def _text(replay: UnigramReplay, edge: Edge) -> str:
+    return replay.word[edge.start : edge.end]
+
+
+def _number(score: float) -> str:
+    return format(score, ".2f" if abs(score) < 1e6 else ".2g").replace("-", "−")
+
+
+def _total(path: list[Edge]) -> float:
+    return sum(edge.score for edge in path)
+
+
+def _caption(speller: Speller, replay: UnigramReplay, end: int) -> str:
+    edges, kept = replay.lattice[end - 1], replay.kept[end - 1]
+    piece, so_far = speller.code(_text(replay, kept)), speller.code(replay.word[:end])
+    if end - 1 in replay.lost:
+        return f'<span class="loss">{piece} is not a piece, and this file has no unknown token, so it is lost.</span>'
+    if kept.id is None:
+        return (
+            f"{piece} is not a piece. As an unknown character it scores {UNKNOWN_PENALTY:g} less than the rarest one."
+        )
+    if len(edges) == 1:
+        return f"Only {piece} ends here, so the best split of {so_far} ends with it."
+    tied = sum(replay.totals[edge.start] + edge.score == replay.totals[end] for edge in edges) > 1
+    return f"{counted(len(edges), 'piece')} end here. The best split of {so_far} ends with {piece}." + (
+        " It is a tie, and the longer last piece wins." * tied
+    )
+
+
+def _verdict(speller: Speller, replay: UnigramReplay, splits: list[list[Edge]]) -> str:
+    best, *others = splits
+    sentence = "There is only one way to split this word"
+    if others:
+        lead = _total(best) - _total(others[0])
+        sentence = f"The best split scores <b>{_number(_total(best))}</b>, " + (
+            f"{_number(lead)} ahead of the runner-up" if lead >= 0.005 else "all but level with the runner-up"
+        )
+    sentence += f": {outcome(len(replay.tokens))}."
+    if strangers := [_text(replay, edge) for edge in best if edge.id is None and edge.start not in replay.lost]:
+        as_bytes = any(speller.spelling.is_fallback(token.piece) for token in replay.tokens)
+        stand_in = "byte tokens stand in" if as_bytes else "one unknown token stands in for each run"
+        sentence += f" There is no piece for {speller.some(strangers)}, so {stand_in}."
+    return sentence
+
+
+def _candidates(speller: Speller, replay: UnigramReplay, paths: list[list[Edge]], end: int) -> str:
+    edges = replay.lattice[end - 1]
+    rows = [_row(speller, replay, [*paths[edge.start], edge], most=3) for edge in edges]
+    return _table("Ways to get here", end, rows, edges.index(replay.kept[end - 1]))
+
+
+def _row(speller: Speller, replay: UnigramReplay, path: list[Edge], most: int = 0) -> str:
+    pieces = "… " * (0 < most < len(path)) + speller.codes(_text(replay, edge) for edge in path[-most:])
+    return f"<td>{pieces}</td><td>{_number(_total(path))}</td>"
+
+
+def _table(title: str, step: int, rows: list[str], winner: int) -> str:
+    body = "".join(
+        f'<tr class="best">{row}<td>✓</td></tr>' if index == winner else f"<tr>{row}<td></td></tr>"
+        for index, row in enumerate(rows)
+    )
+    heading = f'<tr><th>{title}</th><th colspan="2">Total</th></tr>'
+    return f'<table class="scores" data-testid="scores"{at(step)}>{heading}{body}</table>'
+
+
+def _lattice_svg(speller: Speller, replay: UnigramReplay, paths: list[list[Edge]], first_colour: int) -> str:
+    """Each piece is a bar under its characters, in the highest lane that has room."""
+    on_path: dict[Edge, list[int]] = defaultdict(list)
+    for step, path in enumerate(paths):
+        for edge in path:
+            on_path[edge].append(step)
+    taken: dict[int, set[int]] = defaultdict(set)
+    bars = []
+    for edge in sorted((edge for edges in replay.lattice for edge in edges), key=lambda edge: edge.end - edge.start):
+        columns = range(edge.start, edge.end)
+        lane = next(lane for lane in count() if taken[lane].isdisjoint(columns))
+        taken[lane].update(columns)
+        x, y, width = edge.start * _COLUMN + 2, lane * _LANE + 2, len(columns) * _COLUMN - 4
+        shade = colour(first_colour + len(paths[edge.start]))
+        box = f'x="{x}" y="{y}" width="{width}" height="{_BOX}" rx="6"'
+        looks = marked("hot", on_path[edge]) + marked("rival", [edge.end])
+        bars.append(
+            f'<rect class="future"{during(0, edge.end)} {box} fill="none" stroke="#8a8f98"/>'
+            f'<g class="edge c{shade}"{during(edge.end, None)}{looks}><rect {box} fill="#f3f5f8"/>'
+            f'<rect class="on-path" {box} fill="{palette.LIGHT_TOKENS[shade]}"/>'
+            + speller.element("text", _text(replay, edge), f' x="{x + width / 2:g}" y="{y + 16}"')
+            + f'<text x="{x + width / 2:g}" y="{y + 28}" font-size="10">{_number(edge.score)}</text></g>'
+        )
+    title = "Lattice: every piece in the word, with its score"
+    return svg("lattice", title, len(replay.word) * _COLUMN, len(taken) * _LANE + 2, bars)
