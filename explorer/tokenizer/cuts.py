@@ -3,7 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
+
+from explorer.tokenizer.alignment import Ints
+
+Points = NDArray[np.uint32]
+
+
+def code_points(text: str) -> Points:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def in_class(points: Points, character_class: str) -> NDArray[np.bool_]:
+    """Which code points belong to a class of the `regex` module. Each distinct one is tested once."""
+    table = np.zeros(int(points.max(initial=0)) + 1, bool)
+    table[points] = True
+    present = "".join(map(chr, np.flatnonzero(table).tolist()))
+    table[code_points(regex.sub(f"(?V1){character_class}", "", present))] = False
+    return table[points]
 
 
 @dataclass(frozen=True)
@@ -39,3 +58,10 @@ class Cuts:
             end = self.next_cut(text, start + size)
             yield start, end
             start = end
+
+    def positions(self, points: Points) -> Ints:
+        """Every cut in a text, given as code points. Many times faster than searching for `pattern`."""
+        if not self.leads:
+            return np.empty(0, np.int64)
+        separators = np.flatnonzero(np.logical_or.reduce([points[1:] == ord(char) for char in self.leads])) + 1
+        return separators[in_class(points[separators - 1], self.left)]

@@ -1,0 +1,86 @@
+"""Running totals over a corpus, batch by batch. The work on the text itself is done in workers."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+
+import numpy as np
+
+from explorer import limits
+from explorer.analysis.corpus.batches import Batch
+from explorer.analysis.corpus.spelled import sums
+from explorer.analysis.corpus.tally import SplitWord, Tally, tally
+from explorer.analysis.corpus.words import split_and_size
+from explorer.errors import ExplorerError
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.handle import Tokenizer, run_isolated
+from explorer.tokenizer.stretches import Split, Tail
+from explorer.tokenizer.worker import Budget
+
+# About a second of work, so that progress shows, cancelling is prompt and other visitors get their turn.
+_CHARS_A_JOB = 1_300_000
+_SMALL_JOB_CHARS = 50_000
+# A large job keeps every core busy, so running two at once would only take workers from everyone else.
+_large_job = threading.Lock()
+
+
+def turn_for(chars: int) -> AbstractContextManager[object]:
+    return _large_job if chars > _SMALL_JOB_CHARS else nullcontext()
+
+
+class Splitter:
+    """Cuts batches into stretches, for all the tokenizers that have the same safe cuts as this one."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer, self._tail = tokenizer, Tail()
+        self.size: Counter[str] = Counter()
+
+    def split(self, batch: Batch) -> tuple[Split, Ints]:
+        """The batch's stretches, and how often each occurs."""
+        budget = Budget(30, 1000 * limits.MB)
+        job = (self._tokenizer.outline.cuts, self._tail, batch.data, batch.ends)
+        with turn_for(len(batch.data)):
+            parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
+        self._tail = parts.tail
+        self.size += size
+        if max(len(parts.tail.text), np.diff(parts.stretches.edges).max(initial=0)) > limits.TEXT_CHARS:
+            raise ExplorerError(
+                f"It runs for over {limits.TEXT_CHARS:,} characters with no place at which {self._tokenizer.name} "
+                "can cut it without changing its tokens. Divide it into shorter documents."
+            )
+        return parts, repeats
+
+
+class Count:
+    """One tokenizer's totals."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.totals: Counter[str] = Counter()
+        self.worst_words: list[SplitWord] = []
+        self.ids = self.uses = np.empty(0, np.int64)
+        self.document_tokens = np.empty(0, np.int64)  # of those that ended in the last batch
+        self._unfinished_tokens = 0
+
+    def add(self, parts: Split, repeats: Ints) -> Iterator[float]:
+        """Count a batch, yielding the share that is done after each job."""
+        stretches, tallies = parts.stretches, []
+        for first, last in stretches.groups(_CHARS_A_JOB):
+            group = stretches.between(first, last)
+            with turn_for(len(group.text)):
+                job = (group, repeats[first:last], self.worst_words)
+                found, self.worst_words = self.tokenizer.run(tally, *job, chars=len(group.text))
+            tallies += found
+            yield last / len(stretches)
+        self.totals = sum((each.totals for each in tallies), self.totals)
+        self._add_uses(tallies)
+
+        lengths = np.concatenate([np.empty(0, np.int64), *(each.lengths for each in tallies)])
+        tokens = sums(lengths[parts.order], np.concatenate([[0], parts.document_ends, [len(parts.order)]]))
+        tokens[0] += self._unfinished_tokens
+        self.document_tokens, self._unfinished_tokens = tokens[:-1], tokens[-1]
+
+    def _add_uses(self, tallies: list[Tally]) -> None:
+        self.ids, places = np.unique(np.concatenate([self.ids, *(each.ids for each in tallies)]), return_inverse=True)
+        self.uses = np.bincount(places, np.concatenate([self.uses, *(each.uses for each in tallies)])).astype(np.int64)

@@ -1,0 +1,53 @@
+"""What is kept of single documents as a corpus streams by: their lengths, and those on which tokenizers differ."""
+
+from collections import Counter
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.corpus.batches import Batch
+from explorer.tokenizer.alignment import Ints
+
+MOST_DIFFERENT = 20
+_KEPT_CHARS = 10_000
+
+
+class Document(NamedTuple):
+    number: int  # from 1, counting empty ones too, so that it is the line's number in a text file
+    tokens: tuple[int, ...]  # for each tokenizer
+    text: str  # only the beginning of a very long one
+
+
+class Documents:
+    def __init__(self, tokenizers: int) -> None:
+        self.count = 0  # without the empty ones
+        self.lengths: list[Counter[int]] = [Counter() for _ in range(tokenizers)]
+        # For (a, b), the documents in which a takes the most tokens more than b.
+        self.longer: dict[tuple[int, int], list[Document]] = {(a, b): [] for a, b in permutations(range(tokenizers), 2)}
+        self._seen = 0
+        self._unfinished = ""
+
+    def add(self, batch: Batch, tokens: list[Ints]) -> None:
+        """`tokens` has each tokenizer's count for each document that ends in the batch."""
+        text = self._unfinished + batch.data.decode()
+        edges = np.concatenate([[0], batch.ends + len(self._unfinished)])
+        filled = np.diff(edges) > 0
+        for lengths, counts in zip(self.lengths, tokens, strict=True):
+            values, documents = np.unique(counts[filled], return_counts=True)
+            lengths.update(dict(zip(values.tolist(), documents.tolist(), strict=True)))
+
+        def document(index: int) -> Document:
+            beginning = text[edges[index] : min(edges[index + 1], edges[index] + _KEPT_CHARS)]
+            return Document(self._seen + index + 1, tuple(int(counts[index]) for counts in tokens), beginning)
+
+        for (a, b), kept in self.longer.items():
+            excess = tokens[a] - tokens[b]
+            to_beat = kept[-1].tokens[a] - kept[-1].tokens[b] if len(kept) == MOST_DIFFERENT else 0
+            found = np.flatnonzero(excess > to_beat)
+            kept += map(document, found[np.argsort(-excess[found], kind="stable")[:MOST_DIFFERENT]].tolist())
+            kept.sort(key=lambda each: each.tokens[b] - each.tokens[a])
+            del kept[MOST_DIFFERENT:]
+        self.count += int(filled.sum())
+        self._seen += len(filled)
+        self._unfinished = text[edges[-1] : edges[-1] + _KEPT_CHARS]

@@ -1,0 +1,116 @@
+"""Distinct stretches as tokens, tied to the text only as closely as each stretch needs.
+
+The library first encodes them all without offsets. Only the doubtful ones, whose tokens do not spell them or which
+hold several words, are then aligned as `segment` would align them.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from explorer.analysis.corpus.spelled import Spelled
+from explorer.analysis.corpus.words import is_blank, words_of
+from explorer.tokenizer.alignment import Ints, covered
+from explorer.tokenizer.bulk import Tokens, align_each
+from explorer.tokenizer.cuts import code_points
+from explorer.tokenizer.encoding import may_drop
+from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.pieces import Kind
+from explorer.tokenizer.stretches import Bools, Stretches, distinct, edges_of
+
+
+class Encoded:
+    def __init__(self, engine: Engine, stretches: Stretches, tokens: Tokens | None) -> None:
+        self.engine, self.stretches = engine, stretches
+        self.points = code_points(stretches.text)
+        self.words = words_of(stretches, self.points)
+        self.word_counts = np.bincount(self.words.owners, minlength=len(stretches))
+
+        aligned = None
+        if tokens:
+            ids, self.lengths = tokens
+        else:  # the library raises, so take the tokens that `segment` shows
+            aligned = align_each(engine, stretches)
+            ids, self.lengths = aligned.ids, np.bincount(stretches.owners(aligned.starts), minlength=len(stretches))
+        # For each token, its stretch and its place among the distinct ids.
+        self.owners = np.arange(len(stretches)).repeat(self.lengths)
+        self.ids, self.places = distinct(ids)
+        self.pieces = [piece for piece in map(engine.piece, self.ids.tolist()) if piece]
+        self.kinds = np.fromiter((piece.kind for piece in self.pieces), np.int64)
+
+        self._of_pieces = Spelled.of_pieces(self.pieces)
+        self._written = Spelled.of_stretches(stretches)
+        self._spelled = self._of_pieces.joined(self.places, edges_of(self.lengths))
+        self._doubtful = np.ones(len(stretches), bool) if aligned else self._doubts()
+        self._aligned = aligned or align_each(engine, stretches.take(np.flatnonzero(self._doubtful)))
+        # Where the characters and tokens of that alignment are among all the stretches'.
+        self._aligned_chars = np.flatnonzero(self._doubtful.repeat(np.diff(stretches.edges)))
+        self._aligned_tokens = np.flatnonzero(self._doubtful[self.owners])
+
+    def _doubts(self) -> Bools:
+        engine, written, spelled = self.engine, self._written, self._spelled
+        doubtful: Bools = (written.fingerprints != spelled.fingerprints) | (self.word_counts > 1)
+        doubtful[self.owners[(self.kinds == Kind.UNKNOWN)[self.places]]] = True
+        if may_drop(engine, self.stretches.text):
+            # Fingerprints miss dropped whitespace, and dropped characters that the pipeline itself put in.
+            doubtful |= (written.spaces != spelled.spaces) | (written.breaks != spelled.breaks)
+            doubtful |= bool(engine.config["normalizer"] or engine.spelling.space_mark)
+        return doubtful
+
+    @cached_property
+    def lost(self) -> Ints:
+        """Positions of the characters dropped or refused for want of a piece."""
+        return self._aligned_chars[self._aligned.lost]
+
+    @cached_property
+    def unknown(self) -> Ints:
+        """Positions of the characters that became the unknown token."""
+        aligned, chosen = self._aligned, self._aligned.kinds == Kind.UNKNOWN
+        return self._aligned_chars[covered(aligned.starts[chosen], aligned.ends[chosen], len(self._aligned_chars))]
+
+    @property
+    def unknown_tokens(self) -> Ints:
+        """Their places among all tokens. One that is typed out in the text hides nothing, and is left out."""
+        return self._aligned_tokens[self._aligned.kinds == Kind.UNKNOWN]
+
+    @property
+    def removed(self) -> Ints:
+        """Positions of the characters that the pipeline took out on purpose, apart from whitespace."""
+        positions = self._aligned_chars[self._aligned.removed(len(self._aligned_chars))]
+        return positions[~is_blank(self.points[positions])]
+
+    @property
+    def destroyed_whitespace(self) -> Ints:
+        """For each stretch, the spaces, tabs and line ends that its tokens do not record, unless lost or unknown."""
+        gone = np.union1d(self.lost, self.unknown)
+        gone_spaces = self._count(gone[self.points[gone] == 32])
+        gone_breaks = self._count(gone[is_blank(self.points[gone])]) - gone_spaces
+        spaces = self._written.spaces - self._spelled.spaces - gone_spaces - self._implied_spaces()
+        destroyed: Ints = spaces.clip(0) + (self._written.breaks - self._spelled.breaks - gone_breaks).clip(0)
+        return destroyed
+
+    def _implied_spaces(self) -> Ints | int:
+        """Tokens that show where words begin or end imply one space before each word."""
+        spelling = self.engine.spelling
+        if not (spelling.prefix or spelling.suffix or self.engine.model["type"] == "WordLevel"):
+            return 0
+        starts = self.words.starts[self.words.starts > self.stretches.edges[self.words.owners]]
+        return self._count(starts[self.points[starts - 1] == 32])
+
+    def _count(self, positions: Ints) -> Ints:
+        return np.bincount(self.stretches.owners(positions), minlength=len(self.stretches))
+
+    @cached_property
+    def word_of_token(self) -> Ints:
+        """The word in which each token starts. One that is only whitespace gets the number after the last word."""
+        word = edges_of(self.word_counts)[self.owners]
+        shares = self.word_counts[self.owners[self._aligned_tokens]] > 1
+        starts = self._aligned_chars[self._aligned.starts[shares].clip(max=len(self._aligned_chars) - 1)]
+        word[self._aligned_tokens[shares]] = self.words.ends.searchsorted(starts, side="right")
+        is_whitespace = (self._of_pieces.fingerprints == 0)[self.places]
+        word[is_whitespace | (self.word_counts == 0)[self.owners]] = len(self.words.starts)
+        return word
+
+    @cached_property
+    def tokens_in_word(self) -> Ints:
+        return np.bincount(self.word_of_token, minlength=len(self.words.starts) + 1)[:-1]

@@ -1,0 +1,99 @@
+"""What the same content costs in different languages."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from explorer.analysis.corpus.measurement import Measurement, table
+from explorer.analysis.corpus.measuring import Progress, measure
+from explorer.display import Displayable
+from explorer.errors import ExplorerError
+from explorer.paths import FIXTURES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# As in Petrov et al. 2023: past this, a low count only shows how much of the text is gone.
+MOST_LOSS = 0.1
+PREMIUM = "Tokens in a language, over tokens in the base language, for the same content."
+
+
+@cache
+def passage() -> dict[str, list[str]]:
+    """The bundled passage, model-translated: a language's name -> its sentences."""
+    languages = tomllib.loads((FIXTURES / "languages.toml").read_text("utf-8"))["languages"]
+    return {language["name"]: language["lines"] for language in languages.values()}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Premiums(Displayable):
+    view = "explorer.views.languages:premiums_html"
+
+    measurement: Measurement  # one corpus a language
+    base: str
+    model_translated: bool = False
+
+    def __post_init__(self) -> None:
+        sizes = {row["corpus"]: row["documents"] for row in self.measurement.rows()}
+        if self.base not in sizes:
+            raise ExplorerError(f"There is no language {self.base!r} here. Choose from: {', '.join(sizes)}.")
+        for language, documents in sizes.items():
+            if documents != sizes[self.base]:
+                raise ExplorerError(
+                    f"The files are not parallel: {language} has {documents:,} documents and {self.base} has "
+                    f"{sizes[self.base]:,}. Each must have the same content, line for line."
+                )
+
+    def __repr__(self) -> str:
+        return f"<Premiums over {self.base} for {len(self.measurement.corpora)} languages>"
+
+    def rows(self) -> list[dict[str, Any]]:
+        base = {row["tokenizer"]: row for row in self.measurement.on(self.base).rows()}
+        return [
+            {
+                "language": row["corpus"],
+                "tokenizer": row["tokenizer"],
+                "premium": _premium(row, base[row["tokenizer"]]),
+                **{name: row[name] for name in ("tokens", "loss", "keeps_text")},
+            }
+            for row in self.measurement.rows()
+        ]
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """One row a language and tokenizer. The premium is blank where either language loses too much."""
+        return table(self.rows())
+
+    @property
+    def matrix(self) -> "pd.DataFrame":
+        """Premiums, languages by tokenizers."""
+        wide = self.summary.set_index(["language", "tokenizer"])["premium"].unstack()
+        return wide.loc[self.measurement.corpora, self.measurement.tokenizers]
+
+
+def _premium(row: dict[str, Any], base: dict[str, Any]) -> float:
+    comparable = max(row["loss"], base["loss"]) <= MOST_LOSS and base["tokens"]
+    return float(row["tokens"] / base["tokens"]) if comparable else math.nan
+
+
+def default_base(languages: list[str]) -> str:
+    """English, if one of the names looks like it."""
+    is_english = re.compile(r"(?i)(?<![a-z])(en|eng|english)(?![a-z])").search
+    return next(filter(is_english, languages), languages[0])
+
+
+def premiums(
+    tokenizers: Iterable[Any],
+    parallel: Any = None,
+    base: str | None = None,
+    *,
+    column: str | None = None,
+    progress: Progress | None = None,
+) -> Premiums:
+    """Each language's tokens over the base language's. `parallel` is a corpus for each, or else the bundled passage."""
+    measurement = measure(tokenizers, passage() if parallel is None else parallel, column=column, progress=progress)
+    return Premiums(measurement, base or default_base(measurement.corpora), model_translated=parallel is None)

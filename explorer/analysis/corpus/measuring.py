@@ -1,0 +1,89 @@
+"""`explorer.measure`: several tokenizers on one or more corpora."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.corpus.batches import Batch
+from explorer.analysis.corpus.counting import Count, Splitter
+from explorer.analysis.corpus.documents import Documents
+from explorer.analysis.corpus.measurement import Measurement, Result
+from explorer.analysis.corpus.metrics import figures
+from explorer.analysis.corpus.sources import Corpus, corpora
+from explorer.errors import ExplorerError
+from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.sources import load_all
+
+# Called with the corpus being measured, and the share of it that is done, or None if its size is unknown.
+Progress = Callable[[str, float | None], object]
+
+
+def measure(
+    tokenizers: Iterable[Any],
+    corpus: Any,
+    *,
+    column: str | None = None,
+    whole_files: bool = False,
+    progress: Progress | None = None,
+) -> Measurement:
+    """Count each tokenizer's tokens and losses on a corpus, which streams through in bounded memory.
+
+    `corpus` is the path of a file or of a folder of files, a bundled sample's name, an iterable of documents, or
+    {name: any of these}. `column` says where the text is in JSON Lines, CSV and Parquet. A text file has one
+    document a line, unless `whole_files` is set. An exception that `progress` raises cancels the work.
+    """
+    loaded = load_all(tokenizers)
+    if not loaded:
+        raise ExplorerError("Give at least one tokenizer to measure.")
+    results: list[Result] = []
+    for each in corpora(corpus, column, whole_files):
+        try:
+            results += _measure_one(loaded, each, progress or (lambda *_: None))
+        except ExplorerError as error:
+            raise ExplorerError(f"{each.name}: {error}") from None
+    return Measurement(tuple(results))
+
+
+def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress) -> Iterator[Result]:
+    counts = [Count(tokenizer) for tokenizer in tokenizers]
+    splitters = {repr(tokenizer.outline.cuts): Splitter(tokenizer) for tokenizer in tokenizers}
+    documents, done = Documents(len(tokenizers)), 0.0
+    progress(corpus.name, done)
+    for batch in corpus.batches():
+        for share in _count(batch, splitters, counts):
+            progress(corpus.name, None if batch.progress is None else done + share * (batch.progress - done))
+        documents.add(batch, [count.document_tokens for count in counts])
+        done = batch.progress or 0.0
+    if not documents.count:
+        raise ExplorerError("There is no text in it.")
+
+    size = next(iter(splitters.values())).size
+    rows = [figures(size, count.totals, count.uses, count.tokenizer.outline) for count in counts]
+    fewest = min((row["tokens"] for row in rows if row["keeps_text"]), default=None)
+    about = {"documents": documents.count, "chars": size["chars"], "bytes": size["bytes"], "words": size["words"]}
+    for index, (count, row) in enumerate(zip(counts, rows, strict=True)):
+        by_use = np.argsort(-count.uses, kind="stable")
+        longer_than = {
+            tokenizers[b].name: [(each, each.tokens[a], each.tokens[b]) for each in kept]
+            for (a, b), kept in documents.longer.items()
+            if a == index
+        }
+        yield Result(
+            corpus.name,
+            count.tokenizer.name,
+            about | row | {"best": row["keeps_text"] and row["tokens"] == fewest},
+            count.ids[by_use],
+            count.uses[by_use],
+            documents.lengths[index],
+            count.worst_words,
+            longer_than,
+        )
+
+
+def _count(batch: Batch, splitters: dict[str, Splitter], counts: list[Count]) -> Iterator[float]:
+    """Add a batch to each count, yielding the share that is done."""
+    splits = {cuts: splitter.split(batch) for cuts, splitter in splitters.items()}
+    for index, count in enumerate(counts):
+        for share in count.add(*splits[repr(count.tokenizer.outline.cuts)]):
+            yield (index + share) / len(counts)

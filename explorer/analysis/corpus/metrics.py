@@ -1,0 +1,106 @@
+"""The figures for one tokenizer on one corpus. Each definition here is its tooltip, and its entry in the docs."""
+
+import math
+from collections import Counter
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.outline import Outline
+
+RENYI_ORDER = 2.5
+# A stray symbol in a long corpus should not decide the ranking, but a lost script or lost indentation must.
+TOLERATED_LOSS = 0.001
+_TOLERATED_UNSPACED = 0.05
+LOSSES = {
+    "lost_chars": "lost",
+    "unknown_chars": "unknown",
+    "removed_chars": "removed",
+    "destroyed_whitespace": "whitespace destroyed",
+}
+
+
+class Metric(NamedTuple):
+    title: str
+    form: Literal["count", "ratio", "share"]
+    definition: str
+
+
+METRICS = {
+    "tokens": Metric("Tokens", "count", "The library's count, with no padding, truncation or template tokens."),
+    "bytes_per_token": Metric(
+        "Bytes per token", "ratio", "UTF-8 bytes of the corpus over tokens. Higher is better only if nothing is lost."
+    ),
+    "loss": Metric("Loss", "share", "Lost, unknown and removed characters and destroyed whitespace, over characters."),
+    "fertility": Metric(
+        "Fertility", "ratio", "Tokens per word. A word is what lies between spaces, tabs and line ends."
+    ),
+    "continued_words": Metric(
+        "Continued words",
+        "share",
+        "The share of words in which two or more tokens start, not counting tokens that are only whitespace.",
+    ),
+    "utilisation": Metric("Utilisation", "share", "Distinct tokens used, over the size of the vocabulary."),
+    "renyi_efficiency": Metric(
+        "Rényi efficiency",
+        "ratio",
+        f"The Rényi entropy (α = {RENYI_ORDER}) of the token frequencies, over the log of the number of distinct "
+        "tokens used. It is 1 if all are used equally often.",
+    ),
+    "unknown_rate": Metric("Unknown tokens", "share", "The share of tokens that are the unknown token."),
+    "byte_token_rate": Metric(
+        "Byte tokens", "share", "The share of tokens that are byte fallbacks, or that hold only part of a character."
+    ),
+    "lost_chars": Metric("Lost", "count", "Characters dropped or refused for want of a piece."),
+    "unknown_chars": Metric("Unknown", "count", "Characters that became the unknown token."),
+    "removed_chars": Metric(
+        "Removed", "count", "Characters that the normalizer or pre-tokenizer took out, apart from whitespace."
+    ),
+    "destroyed_whitespace": Metric(
+        "Whitespace destroyed",
+        "count",
+        "Spaces, tabs and line ends that the tokens do not record. Where tokens mark the edges of words, one space "
+        "before each word counts as recorded.",
+    ),
+}
+
+
+def renyi_efficiency(uses: Ints, order: float = RENYI_ORDER) -> float:
+    """After Zouhar et al. 2023. Undefined for fewer than two distinct tokens."""
+    if len(uses) < 2:
+        return math.nan
+    entropy = math.log(np.sum((uses / uses.sum()) ** order)) / (1 - order)
+    return entropy / math.log(len(uses))
+
+
+def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outline) -> dict[str, Any]:
+    """Every metric, whether the tokenizer keeps the text, and a note on anything odd."""
+    tokens = int(uses.sum())
+    unspaced = _over(size["unspaced_chars"], size["chars"])
+    words = 0 if unspaced > _TOLERATED_UNSPACED else size["words"]
+    loss = min(_over(sum(totals[name] for name in LOSSES), size["chars"]), 1.0)
+    fails = bool(outline.failure and totals["lost_chars"])
+    notes = [f"The real tokenizer would fail on this corpus: {outline.failure}."] if fails else []
+    if unspaced > _TOLERATED_UNSPACED:
+        notes.append(
+            f"Fertility and continued words are blank: {unspaced:.0%} of the text is in scripts written without spaces."
+        )
+    return {
+        "tokens": tokens,
+        "bytes_per_token": _over(size["bytes"], tokens),
+        "loss": loss,
+        "fertility": _over(tokens, words),
+        "continued_words": _over(totals["continued_words"], words),
+        "utilisation": _over(len(uses), outline.vocab_size),
+        "renyi_efficiency": renyi_efficiency(uses),
+        "unknown_rate": _over(totals["unknown_tokens"], tokens),
+        "byte_token_rate": _over(totals["byte_tokens"], tokens),
+        **{name: totals[name] for name in LOSSES},
+        "keeps_text": loss <= TOLERATED_LOSS and not fails,
+        "note": " ".join(notes),
+    }
+
+
+def _over(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan

@@ -1,0 +1,58 @@
+"""Whether a stretch's tokens spell the stretch, judged from their ids alone, which is much cheaper than offsets."""
+
+import string
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.analysis.corpus.words import is_blank
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.pieces import Piece
+from explorer.tokenizer.stretches import Stretches, edges_of
+
+
+def _byte_weights() -> Ints:
+    """A random number for each byte. Whitespace weighs nothing, and a capital weighs the same as its small letter."""
+    weights = np.random.default_rng(0).integers(1, 2**63, 256)
+    weights[list(string.ascii_uppercase.encode())] = weights[list(string.ascii_lowercase.encode())]
+    weights[is_blank(np.arange(256))] = 0
+    return weights
+
+
+_WEIGHTS = _byte_weights()
+
+
+class Spelled(NamedTuple):
+    """Sums over the bytes of each of several texts. Those of a text's pieces add up to those of the text."""
+
+    fingerprints: Ints  # equal if two texts have the same bytes, apart from whitespace and case; sums wrap around
+    spaces: Ints
+    breaks: Ints  # tabs and line ends
+
+    @classmethod
+    def of_stretches(cls, stretches: Stretches) -> "Spelled":
+        data = np.frombuffer(stretches.text.encode(), np.uint8)
+        char_starts = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+        return cls._of(data, char_starts[stretches.edges])
+
+    @classmethod
+    def of_pieces(cls, pieces: list[Piece]) -> "Spelled":
+        data = [piece.data for piece in pieces]
+        return cls._of(np.frombuffer(b"".join(data), np.uint8), edges_of(np.fromiter(map(len, data), np.int64)))
+
+    @classmethod
+    def _of(cls, data: NDArray[np.uint8], edges: Ints) -> "Spelled":
+        spaces, blanks = (np.diff(np.flatnonzero(found).searchsorted(edges)) for found in (data == 32, is_blank(data)))
+        return cls(sums(_WEIGHTS[data], edges), spaces, blanks - spaces)
+
+    def joined(self, chosen: NDArray[np.int32], edges: Ints) -> "Spelled":
+        """For texts that are made of the `chosen` ones, from each edge to the next."""
+        return Spelled(*(sums(column[chosen], edges) for column in self))
+
+
+def sums(values: Ints, edges: Ints) -> Ints:
+    """The sum from each edge to the next. Unlike `np.add.reduceat`, it gives 0 for an empty range."""
+    running = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(values, out=running[1:])
+    return np.diff(running[edges])
