@@ -85,10 +85,10 @@ def round_trip(segmentation: Segmentation) -> RoundTrip:
     text = segmentation.text
     if not text:
         return RoundTrip()
-    return segmentation.tokenizer.run(_round_trip, text, segmentation.alignment, chars=len(text), typing=True)
+    return segmentation.tokenizer.run(engine_round_trip, text, segmentation.alignment, chars=len(text), typing=True)
 
 
-def _round_trip(engine: Engine, text: str, alignment: Alignment) -> RoundTrip:
+def engine_round_trip(engine: Engine, text: str, alignment: Alignment) -> RoundTrip:
     ids = alignment.ids.tolist()
     if engine.decode(ids) == text:
         return RoundTrip()
