@@ -17,6 +17,7 @@ def _byte_alphabet() -> str:
 
 BYTE_ALPHABET = _byte_alphabet()
 FALLBACK_PIECES = tuple(f"<0x{byte:02X}>" for byte in range(256))
+NEVER_IN_UTF8 = frozenset([0xC0, 0xC1, *range(0xF5, 0x100)])
 
 # Characters outside the alphabet must not pass for bytes, so Latin-1's own are sent out of its range.
 _TO_LATIN1 = dict.fromkeys(range(256), 0xFFFF) | {ord(char): byte for byte, char in enumerate(BYTE_ALPHABET)}
@@ -54,6 +55,15 @@ class Piece(NamedTuple):
 def readable(data: bytes) -> str:
     r"""Bytes as text, with `\xNN` for each byte that is not part of a whole character."""
     return data.decode("utf-8", "backslashreplace")
+
+
+def escaped(data: bytes) -> str:
+    """Bytes as text for working on, not for showing: each stray byte is one lone surrogate, which `unescaped` undoes."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def unescaped(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
 
 
 def is_whole_text(data: bytes) -> bool:
@@ -102,12 +112,12 @@ class Spelling:
         data = _from_alphabet(piece) if self.byte_level else piece.encode()
         return data.replace(self.space_mark.encode(), b" ") if self.space_mark else data
 
-    def bytes_of_all(self, pieces: list[str]) -> list[bytes]:
-        """`bytes_of` each piece, several times faster where only spaces are spelled differently."""
+    def escaped_texts(self, pieces: list[str]) -> list[str]:
+        """`escaped(bytes_of(piece))` for each piece. It is quick where only spaces are spelled differently."""
         if self.byte_level or self.byte_fallback or self.prefix or self.suffix:
-            return list(map(self.bytes_of, pieces))
+            return [escaped(self.bytes_of(piece)) for piece in pieces]
         mark = self.space_mark or " "
-        return [piece.replace(mark, " ").encode() for piece in pieces]
+        return [piece.replace(mark, " ") for piece in pieces]
 
 
 def _from_alphabet(piece: str) -> bytes:

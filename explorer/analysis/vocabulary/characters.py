@@ -1,5 +1,6 @@
 """What each of many texts is made of: letters, digits, spaces, and in which script. No loop runs per character."""
 
+from collections.abc import Iterable
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import unicodedataplus
 from numpy.typing import NDArray
 
 from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.pieces import unescaped
 
 COMMON, MIXED, JAPANESE = "Common", "Mixed", "Japanese"
 _JAPANESE_SCRIPTS = ("Han", "Hiragana", "Katakana")
@@ -25,39 +27,44 @@ class Has(IntFlag):
 class Makeup(NamedTuple):
     """Arrays with one entry a text."""
 
-    lengths: Ints
+    char_counts: Ints
+    byte_counts: Ints
     contents: NDArray[np.uint8]  # `Has` flags
     starts_with_space: NDArray[np.bool_]
     scripts: Ints  # positions in `script_names`
     script_names: list[str]
 
     def has(self, flags: Has) -> NDArray[np.bool_]:
-        return self.contents & int(flags) != 0
+        return (self.contents & int(flags)).astype(bool)
 
 
 def makeup(texts: list[str]) -> Makeup:
-    """`texts` were decoded with "surrogateescape", so that each stray byte is one character."""
+    """`texts` are `escaped`, so that each stray byte is one character."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     # A space after each text gives even an empty one something to reduce, and belongs to no script.
-    points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
     starts = np.cumsum(lengths + 1) - lengths - 1
 
-    names = [COMMON, *_JAPANESE_SCRIPTS, JAPANESE, MIXED]
-    flags_of, script_of = np.zeros((2, 0x110000), np.uint8)
-    flags_of[points] = 1
-    for point in np.flatnonzero(flags_of).tolist():
-        script = script_name(chr(point))
-        if script not in names:
-            names.append(script)
-        flags_of[point], script_of[point] = _class_of(chr(point)), names.index(script)
+    # Each distinct character is looked up once.
+    used = np.flatnonzero(np.bincount(points))
+    chars = list(map(chr, used.tolist()))
+    used_scripts = list(map(script_name, chars))
+    names = list(dict.fromkeys([COMMON, *_JAPANESE_SCRIPTS, JAPANESE, MIXED, *used_scripts]))
 
-    scripts = script_of[points]
+    def spread(values: Iterable[int]) -> NDArray[np.uint8]:
+        by_point = np.zeros(0x110000, np.uint8)
+        by_point[used] = list(values)
+        return by_point[points]
+
+    flags = spread(map(_class_of, chars))
+    scripts = spread(map(names.index, used_scripts))
     highest = np.maximum.reduceat(scripts, starts).astype(np.int64)
     lowest = np.minimum.reduceat(np.where(scripts == 0, _NO_SCRIPT, scripts), starts)
     several = np.where(highest <= len(_JAPANESE_SCRIPTS), names.index(JAPANESE), names.index(MIXED))
     return Makeup(
         lengths,
-        np.bitwise_or.reduceat(flags_of[points], starts),
+        np.add.reduceat(spread(map(len, map(unescaped, chars))), starts, dtype=np.int64) - 1,
+        np.bitwise_or.reduceat(flags, starts),
         (points[starts] == ord(" ")) & (lengths > 0),
         np.where(lowest < highest, several, highest),
         names,

@@ -1,7 +1,9 @@
 """Every token of a tokenizer, by what it means. The table lives in the worker: `engine.derived(token_table)`."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from explorer.analysis.vocabulary.characters import Has, Makeup, makeup
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.pieces import Kind, readable
+from explorer.tokenizer.pieces import Kind, escaped, readable, unescaped
 
 Bools = NDArray[np.bool_]
 
@@ -29,14 +31,21 @@ KINDS = (
 NO_SCRIPT = -1
 
 
+class Entry(NamedTuple):
+    """A token, as results name it."""
+
+    id: int
+    piece: str
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class TokenTable:
     """Columns with one row a token, in order of id. In a damaged file, two rows can have the same id."""
 
     ids: Ints
     pieces: list[str]  # as the file spells them
-    data: list[bytes]  # what they mean; a `##` or `</w>` stands for no bytes
-    texts: list[str]  # the bytes as text, with \xNN for those that form no character
+    meanings: list[str]  # their bytes, `escaped`; a `##` or `</w>` stands for none
     kinds: Ints  # positions in KINDS
     scripts: Ints  # positions in `script_names`, or NO_SCRIPT for special tokens and stray bytes
     script_names: list[str]
@@ -45,13 +54,34 @@ class TokenTable:
     is_partial: Bools  # not valid UTF-8 by itself
     starts_word: Bools  # begins with a space, or lacks the `##` of a tokenizer that has one
 
+    @cached_property
+    def data(self) -> list[bytes]:
+        return list(map(unescaped, self.meanings))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        r"""The bytes as text to show, with \xNN for those that form no character."""
+        texts = self.meanings.copy()
+        for row in np.flatnonzero(self.is_partial).tolist():
+            texts[row] = readable(unescaped(texts[row]))
+        return texts
+
     def is_kind(self, *kinds: str) -> Bools:
         return np.isin(self.kinds, [KINDS.index(kind) for kind in kinds])
+
+    def entry(self, row: int) -> Entry:
+        return Entry(int(self.ids[row]), self.pieces[row], self.texts[row])
+
+    def kind_of(self, row: int) -> str:
+        return KINDS[int(self.kinds[row])]
+
+    def script_of(self, row: int) -> str | None:
+        return None if self.scripts[row] == NO_SCRIPT else self.script_names[int(self.scripts[row])]
 
     def rows_of(self, token_id: int) -> range:
         return range(*np.searchsorted(self.ids, [token_id, token_id + 1]))
 
-    @property
+    @cached_property
     def is_ordinary(self) -> Bools:
         """The model's own pieces, as against added and special tokens."""
         return ~self.is_kind("added", "special")
@@ -59,30 +89,26 @@ class TokenTable:
 
 def token_table(engine: Engine) -> TokenTable:
     ids, pieces = _entries(engine)
-    data = engine.spelling.bytes_of_all(pieces)
+    meanings = engine.spelling.escaped_texts(pieces)
     roles = np.full(len(ids), Kind.TEXT)
-    for token_id in engine.added.keys() | {engine.unknown_id} - {None}:
+    for token_id in [*engine.added, *([] if engine.unknown_id is None else [engine.unknown_id])]:
         piece = engine.piece(token_id)
         for row in range(*np.searchsorted(ids, [token_id, token_id + 1])):
             if piece and pieces[row] == piece.raw:
-                data[row], roles[row] = piece.data, piece.kind
+                meanings[row], roles[row] = escaped(piece.data), piece.kind
 
-    texts = [each.decode("utf-8", "surrogateescape") for each in data]
-    made_of = makeup(texts)
+    made_of = makeup(meanings)
     is_partial = made_of.has(Has.STRAY_BYTE)
-    for row in np.flatnonzero(is_partial).tolist():
-        texts[row] = readable(data[row])
-    byte_counts = np.fromiter(map(len, data), np.int64, len(data))
     starts_word = made_of.starts_with_space
     if engine.spelling.prefix:
-        starts_word = ~_flags(map(engine.spelling.continues_word, pieces))
+        starts_word = ~np.fromiter(map(engine.spelling.continues_word, pieces), bool)
 
     is_special = np.isin(roles, [Kind.SPECIAL, Kind.UNKNOWN])
     # The first rule that fits decides.
     rules = {
         "special": is_special,
         "added": roles == Kind.ADDED,
-        "single byte": _is_single_byte(engine, pieces, byte_counts),
+        "single byte": _is_single_byte(engine, pieces, made_of.byte_counts),
         "partial UTF-8": is_partial,
         "whitespace": ~made_of.has(Has.LETTER | Has.DIGIT | Has.SYMBOL),
         "punctuation": ~made_of.has(Has.LETTER | Has.DIGIT),
@@ -92,13 +118,12 @@ def token_table(engine: Engine) -> TokenTable:
     return TokenTable(
         ids=ids,
         pieces=pieces,
-        data=data,
-        texts=texts,
+        meanings=meanings,
         kinds=np.select(list(rules.values()), [KINDS.index(kind) for kind in rules], KINDS.index("letters")),
         scripts=np.where(is_special | is_partial, NO_SCRIPT, made_of.scripts),
         script_names=made_of.script_names,
-        char_counts=made_of.lengths,
-        byte_counts=byte_counts,
+        char_counts=made_of.char_counts,
+        byte_counts=made_of.byte_counts,
         is_partial=is_partial,
         starts_word=starts_word,
     )
@@ -122,10 +147,6 @@ def _entries(engine: Engine) -> tuple[Ints, list[str]]:
     return id_array[order], [pieces[row] for row in order.tolist()]
 
 
-def _flags(values: "map[bool]") -> Bools:
-    return np.fromiter(values, bool)
-
-
 def _is_single_byte(engine: Engine, pieces: list[str], byte_counts: Ints) -> Bools:
     """Only where the tokenizer works in bytes. Elsewhere "a" is a letter that happens to be one byte long."""
     single: Bools = byte_counts == 1
@@ -137,7 +158,7 @@ def _is_single_byte(engine: Engine, pieces: list[str], byte_counts: Ints) -> Boo
 def _places_in_a_word(engine: Engine, pieces: list[str], made_of: Makeup, starts_word: Bools) -> dict[str, Bools]:
     """Empty for a tokenizer that marks neither end of a word, whose pieces are simply "letters"."""
     if engine.spelling.suffix and not engine.spelling.prefix:
-        return {"word end": _flags(map(engine.spelling.ends_word, pieces))}
+        return {"word end": np.fromiter(map(engine.spelling.ends_word, pieces), bool)}
     if engine.spelling.prefix or (starts_word & made_of.has(Has.LETTER)).any():
         return {"word start": starts_word, "continuation": ~starts_word}
     return {}

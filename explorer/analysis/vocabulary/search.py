@@ -1,0 +1,104 @@
+"""Find tokens by text, piece, id or regex, within the groups that were selected. It runs in the worker."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import regex
+
+from explorer.analysis.vocabulary.columns import Columns, pack
+from explorer.analysis.vocabulary.facets import FACETS
+from explorer.analysis.vocabulary.table import Bools, TokenTable, token_table
+from explorer.errors import ExplorerError
+from explorer.tokenizer.engine import Engine
+
+Mode = Literal["any", "text", "piece", "id", "regex"]
+Order = Literal["id", "longest", "shortest", "text"]
+
+# A lone surrogate, which no token's text can hold.
+_SEPARATOR = "\udfff"
+_ID_RANGE = regex.compile(r"\s*([0-9]{1,18})(?:\s*[-–]\s*([0-9]{1,18}))?\s*")
+
+
+@dataclass(frozen=True)
+class Query:
+    """A token must pass every part that is given."""
+
+    search: str = ""
+    mode: Mode = "any"
+    groups: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a facet's name, and the labels chosen from it
+    ids: tuple[int, ...] | None = None
+    holding: tuple[int, ...] = ()  # bytes, of which it contains at least one
+    order: Order = "id"  # by id, exact matches come first
+
+
+def find(engine: Engine, query: Query, start: int, count: int | None, hits: Bools | None) -> tuple[int, Columns]:
+    """How many tokens match, and `count` of them from `start` on. `hits` are a regex's, if there is one."""
+    table = engine.derived(token_table)
+    chosen = np.ones(len(table.ids), bool)
+    for name, labels in query.groups:
+        chosen &= engine.derived(FACETS[name]).selects(labels)
+    if query.ids is not None:
+        chosen &= np.isin(table.ids, query.ids)
+    if query.holding:
+        others = bytes(set(range(256)) - set(query.holding))
+        chosen &= table.is_ordinary & np.array([bool(data.translate(None, others)) for data in table.data], bool)
+    exact = np.zeros(len(table.ids), bool)
+    if hits is not None:
+        chosen &= hits
+    elif query.search:
+        matches, exact = _search(engine, query.search, query.mode)
+        chosen &= matches
+
+    rows = np.flatnonzero(chosen)
+    if query.order == "text":
+        rows = np.array(sorted(rows.tolist(), key=table.data.__getitem__), np.int64)
+    else:
+        key = {"id": ~exact, "longest": -table.char_counts, "shortest": table.char_counts}[query.order]
+        rows = rows[np.argsort(key[rows], kind="stable")]
+    return len(rows), pack(engine, rows[start:][:count])
+
+
+def _search(engine: Engine, wanted: str, mode: Mode) -> tuple[Bools, Bools]:
+    """The rows that match, and those of them that match exactly."""
+    table = engine.derived(token_table)
+    matches, exact = np.zeros((2, len(table.ids)), bool)
+    if mode == "id" or (mode == "any" and regex.fullmatch("[0-9]{1,18}", wanted)):
+        exact |= _by_id(table, wanted)
+    if mode in ("any", "text"):
+        texts, folded = engine.derived(_folded_texts), wanted.casefold()
+        matches |= np.array([folded in text for text in texts], bool)
+        # With one character more, a match can still be the same word after a space.
+        for row in np.flatnonzero(matches & (table.char_counts <= len(wanted) + 1)).tolist():
+            exact[row] |= folded in (texts[row], texts[row].removeprefix(" "))
+    if mode in ("any", "piece"):
+        matches |= np.array([wanted in piece for piece in table.pieces], bool)
+        if wanted in engine.vocab:
+            exact |= table.ids == engine.vocab[wanted]
+    return matches | exact, exact
+
+
+def _folded_texts(engine: Engine) -> list[str]:
+    return list(map(str.casefold, engine.derived(token_table).texts))
+
+
+def _by_id(table: TokenTable, wanted: str) -> Bools:
+    matches = np.zeros(len(table.ids), bool)
+    for part in filter(str.strip, regex.split(r"[,;]|(?<=[0-9])\s+(?=[0-9])", wanted.strip("[]() "))):
+        if not (span := _ID_RANGE.fullmatch(part)):
+            raise ExplorerError(f"{part[:30]!r} is not an id. Give whole numbers or ranges, such as 5, 100-120.")
+        matches |= (table.ids >= int(span[1])) & (table.ids <= int(span[2] or span[1]))
+    return matches
+
+
+def joined_texts(engine: Engine) -> str:
+    return _SEPARATOR.join([*engine.derived(token_table).texts, ""])
+
+
+def regex_hits(pattern: str, texts: str) -> Bools:
+    """Which of the `joined_texts` match. It needs no engine, so it can run under a tight budget of its own."""
+    try:
+        search = regex.compile(pattern).search
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
+        raise ExplorerError(f"This is not a valid regex: {error}.") from None
+    return np.fromiter(map(bool, map(search, texts.split(_SEPARATOR)[:-1])), bool)
