@@ -22,3 +22,16 @@ def bundled(request):
 def real_file(request):
     """The path of each real tokenizer that the library loads: bundled, from the Hub, and in the extra folder."""
     return request.param()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail a browser or Hub test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    needed = any(item.get_closest_marker(name) for name in ("browser", "hub"))
+    if report.skipped and needed and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report

@@ -26,7 +26,7 @@ EMPTY_CONFIG: Config = {
 
 def build(config: Config) -> Any:
     """The library's tokenizer for a config. Keys left out are absent stages, so one component can be tried alone."""
-    return tokenizers.Tokenizer.from_buffer(orjson.dumps(EMPTY_CONFIG | config))
+    return tokenizers.Tokenizer.from_str(orjson.dumps(EMPTY_CONFIG | config).decode())
 
 
 def is_library_failure(error: BaseException) -> bool:

@@ -66,8 +66,8 @@ def _read_path(path: Path) -> tuple[bytes, str]:
             data = stream.read(limits.FILE_BYTES + 1)
     except FileNotFoundError as error:
         raise ExplorerError(f"There is no file {error.filename}. Check the path.") from None
-    except OSError as error:
-        raise ExplorerError(f"{path} cannot be read: {error.strerror}.") from None
+    except (OSError, ValueError) as error:
+        raise ExplorerError(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
     return data, (file.resolve().parent.name if file.name == "tokenizer.json" else file.stem) or "tokenizer"
 
 

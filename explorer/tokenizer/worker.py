@@ -56,7 +56,14 @@ class Worker:
         )
         self._pid = self._executor.submit(os.getpid)
         self._process: psutil.Process | None = None
-        self.alive = True
+        self._stopped = False
+
+    @property
+    def alive(self) -> bool:
+        """False too if something else killed it, as a system short of memory may."""
+        with suppress(psutil.Error):
+            return not self._stopped and (self._process is None or self._process.status() != psutil.STATUS_ZOMBIE)
+        return False
 
     @property
     def process(self) -> psutil.Process:
@@ -96,5 +103,5 @@ class Worker:
                 raise OverBudgetError(f"took more than {budget.seconds:.0f} seconds")
 
     def stop(self) -> None:
-        self.alive = False
+        self._stopped = True
         self._executor.shutdown(wait=False, kill_workers=True)

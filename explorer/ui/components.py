@@ -51,6 +51,7 @@ def live_text(
         "text": text,
         "revision": box or current.revision,
         "tokenizers": names,
+        "digests": [current.shelf.get(name).key for name in names],  # a name can come to mean another file
         "look": f"{current.look} {form}" + " compact" * (form == "input-only"),
         "rerunOnPause": rerun,
         "linkChars": limits.LINK_CHARS,
@@ -58,7 +59,7 @@ def live_text(
         "linkNote": "Link copied." + " Others will need your tokenizer file too." * (None in link_names),
     }
     result = component("live-app.js", "live.css")(
-        data=data, key=f"live-text{box}", on_open_change=lambda: None, on_paused_change=lambda: None
+        data=data, key=f"live-text{box}", on_open_change=lambda: None, on_rerun_change=lambda: None
     )
     target = result.open
     if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.shelf.entries:

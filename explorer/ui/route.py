@@ -49,7 +49,8 @@ class _Typist:
         except (ValueError, KeyError, TypeError):
             desk = None
         if desk is None:
-            return {"error": "The server does not know this page any more. Your text is kept. Reconnecting…"}
+            problem = "The server does not know this page any more. Your text is kept. Reconnecting…"
+            return {"error": problem, "needsNewDesk": True}
         self._desk, self._box = desk, str(message.get("box", ""))
         return self._view.answer(message)
 

@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from explorer.errors import ExplorerError
 from explorer.tokenizer import hub
 from explorer.tokenizer.bundled import catalog
 from explorer.tokenizer.handle import Tokenizer
@@ -47,13 +48,19 @@ def _picker(current: Desk) -> None:
 
 
 def _upload(current: Desk) -> None:
-    added = []
-    for upload in take_uploads("Add tokenizer.json files", key="tokenizer-files"):
-        with errors_shown(), st.spinner("Loading…"):
-            tokenizer = Tokenizer.from_bytes(upload.data, upload.name)
-            added.append(current.shelf.add(tokenizer.renamed(PurePath(upload.name).stem)))
-    if added:
-        current.select(added[0])
+    added, problems, uploader = [], [], st.container()
+    # A rerun can stop the script at any Streamlit call, so none comes between taking the files and shelving them.
+    with st.spinner("Loading…"), uploader:
+        for upload in take_uploads("Add tokenizer.json files", key="tokenizer-files"):
+            try:
+                tokenizer = Tokenizer.from_bytes(upload.data, upload.name)
+                added.append(current.shelf.add(tokenizer.renamed(PurePath(upload.name).stem)))
+            except ExplorerError as error:
+                problems.append(str(error))
+        if added:
+            current.select(added[0])
+    for problem in problems:
+        say("error", problem)
     if len(added) > 1:
         say("success", f"Added {', '.join(added)}.")
 

@@ -1,13 +1,16 @@
 """A running app and a Chromium page on it."""
 
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.app import CHROMIUM_FLAGS, Visit, running_app
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +23,9 @@ def app_url():
 def chromium():
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("google-chrome")
+        missing = path is None and not Path(playwright.chromium.executable_path).exists()
+        if missing and subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):
+            pytest.skip("Chromium is not on PATH, and Playwright could not download it")
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()

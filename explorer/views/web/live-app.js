@@ -49,7 +49,16 @@ function start(parentElement, data) {
   const root = parentElement.appendChild(document.createElement("div"));
   const connection = new Connection(data.route, () => live.resend());
   const host = {
-    send: (message) => connection.send({ ...message, desk: live.data.desk, box: live.data.box }),
+    async send(message) {
+      const reply = await connection.send({ ...message, desk: live.data.desk, box: live.data.box });
+      if (reply.needsNewDesk) {
+        // Streamlit reconnects without running the page, and only a run opens a desk.
+        host.rerun();
+        clearTimeout(host.retry);
+        host.retry = setTimeout(() => connection.closed || live.resend(), 2 * RETRY_MS);
+      }
+      return reply;
+    },
     saveOptions: (options) => sessionStorage.setItem(OPTIONS_KEY, JSON.stringify(options)),
   };
   const options = { ...DEFAULT_OPTIONS, ...JSON.parse(sessionStorage.getItem(OPTIONS_KEY)) };
@@ -65,7 +74,8 @@ export default function render({ parentElement, data, setTriggerValue }) {
   const earlier = parentElement.explorer?.live.data;
   const { live, connection } = (parentElement.explorer ??= start(parentElement, data));
   live.host.open = (target) => setTriggerValue("open", target);
-  live.host.paused = () => data.rerunOnPause && setTriggerValue("paused", Date.now());
+  live.host.rerun = () => setTriggerValue("rerun", Date.now());
+  live.host.paused = () => data.rerunOnPause && live.host.rerun();
   if (earlier) {
     // A rerun echoes the text as it was a moment ago. Only a text that the app set on purpose replaces the box's.
     const replaced = data.revision && data.revision !== earlier.revision;
@@ -75,7 +85,7 @@ export default function render({ parentElement, data, setTriggerValue }) {
       live.place = { position: 0 };
     }
     if (replaced || data.desk !== earlier.desk) live.known = null;
-    const changed = ["desk", "look", "tokenizers"].some((key) => `${data[key]}` !== `${earlier[key]}`);
+    const changed = ["desk", "look", "tokenizers", "digests"].some((key) => `${data[key]}` !== `${earlier[key]}`);
     if (replaced || changed) live.configure(data);
   }
   return () => {

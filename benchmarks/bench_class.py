@@ -1,0 +1,146 @@
+"""A class on one server: 30 typists, while one visitor uploads broken files and another measures a corpus."""
+
+import asyncio
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+from websockets.asyncio.client import connect
+
+from benchmarks.harness import chromium, new_visit, python_source, report
+from explorer.limits import MB
+from tests.browser.app import Server, Visit, running_app
+from tests.tokenizer_files import hub_path
+
+TYPISTS, KEYS_PER_SECOND, SECONDS = 30, 5, 60
+NAMES = ("gpt2", "bert", "xlmr")
+
+
+def named_copies(folder: str, names: tuple[str, ...]) -> list[Path]:
+    return [shutil.copy(hub_path(name), Path(folder, f"{name}.json")) for name in names]
+
+
+def memory(server: Server) -> int:
+    total = 0
+    for process in [server.process, *server.process.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+def first_message(visit: Visit) -> dict:
+    """Open the app, and keep what its text box sends. The desk outlives the tab, as it does for a reload."""
+    sent: list[str] = []
+    visit.page.on(
+        "websocket", lambda socket: "typing" in socket.url and socket.on("framesent", lambda m: sent.append(m))
+    )
+    visit.open().page.locator("[data-testid=token-view][data-count]").wait_for()
+    visit.page.context.close()
+    return json.loads(sent[0])
+
+
+async def typist(url: str, message: dict, text: str, times: list[float], errors: list[str]) -> None:
+    async with connect(url.replace("http", "ws") + "/typing", proxy=None, max_size=None) as socket:
+
+        async def ask(**changes: object) -> None:
+            await socket.send(json.dumps(message | changes))
+            reply = json.loads(await socket.recv())
+            if "error" in reply or reply["panels"][0]["count"] is None:
+                errors.append(str(reply)[:200])
+
+        await ask(edit=[0, None, text[:200]])
+        due = time.perf_counter() + random.random()
+        for position in range(200, 200 + KEYS_PER_SECOND * SECONDS):
+            await asyncio.sleep(due - time.perf_counter())
+            await ask(edit=[position, position, text[position]], position=position)
+            times.append(time.perf_counter() - due)  # from when the key was due, so that a stall counts in full
+            due += 1 / KEYS_PER_SECOND
+
+
+async def lesson(server: Server, messages: list[dict]) -> None:
+    code, times, errors, peak = python_source(), [], [], 0
+    typing = asyncio.gather(
+        *(typist(server.url, message, code[5000 * n :], times, errors) for n, message in enumerate(messages))
+    )
+    while not typing.done():
+        peak = max(peak, await asyncio.to_thread(memory, server))
+        await asyncio.sleep(0.1)
+    await typing
+    note = f"median {statistics.median(times) * 1000:.1f} ms, {len(errors)} errors, peak {peak / MB:,.0f} MB in all"
+    report("A class", f"{TYPISTS} typists, 95th percentile", statistics.quantiles(times, n=20)[-1], note=note)
+
+
+def nuisance(role: str, url: str) -> None:
+    """One visitor in a real browser, who says when they are ready and keeps going for the lesson's length."""
+    with chromium() as browser:
+        visit, rounds = new_visit(browser, url), 0
+        if role == "uploader":
+            files = sorted(Path(os.environ.get("EXPLORER_TEST_TOKENIZERS", "fixtures")).glob("broken/*.json"))
+            # Those that get furthest go first, since a minute is too short for all.
+            files.sort(key=lambda path: not path.name.startswith(("replace", "regex", "id-", "pad-", "unigram-2")))
+            visit.open(text="a" * 26 + "b abc ab")
+        else:
+            visit.open("compare", tokenizer=NAMES[:2])
+            visit.main.get_by_text("Corpus", exact=True).click()
+            corpus = python_source().encode()
+        print("ready", flush=True)
+        deadline = time.monotonic() + SECONDS
+        while time.monotonic() < deadline:
+            if role == "uploader" and files:
+                visit.upload(files[rounds % len(files)]).page.wait_for_timeout(300)
+                visit.sidebar.get_by_text("Remove this tokenizer").dispatch_event("click")
+            elif role == "measurer":
+                upload = {"name": "code.txt", "mimeType": "text/plain", "buffer": corpus + b"#" * rounds}
+                visit.settle().main.locator("input[type=file]").first.set_input_files(upload)
+                visit.page.wait_for_timeout(1500)
+            visit.settle()
+            rounds += 1
+        print(rounds, flush=True)
+
+
+def many_uploads(server: Server) -> None:
+    config, used = hub_path("gpt2").read_bytes(), []
+    with chromium() as browser:
+        visit, started = new_visit(browser, server.url).open(), time.perf_counter()
+        for number in range(200):
+            visit.upload((f"{number}.json", config + b" " * number))
+            visit.sidebar.get_by_text("Remove this tokenizer").dispatch_event("click")
+            used.append(memory(server) // MB)
+            visit.settle()
+    peaks = ", ".join(f"{max(used[start : start + 50]):,}" for start in range(0, 200, 50))
+    seconds = (time.perf_counter() - started) / 200
+    report(
+        "200 different uploads", "GPT-2's size, each uploaded and removed", seconds, note=f"peak MB by fifties: {peaks}"
+    )
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, running_app(*named_copies(folder, NAMES)) as server:
+        with chromium() as browser:
+            messages = [first_message(new_visit(browser, server.url)) for _ in range(TYPISTS)]
+        messages = [message | {"tokenizers": [NAMES[n % len(NAMES)]]} for n, message in enumerate(messages)]
+        command = [sys.executable, "-m", "benchmarks.bench_class"]
+        others = [
+            subprocess.Popen([*command, role, server.url], stdout=subprocess.PIPE, text=True)
+            for role in ("uploader", "measurer")
+        ]
+        for other in others:
+            other.stdout.readline()
+        asyncio.run(lesson(server, messages))
+        uploads, corpora = (int(other.communicate()[0]) for other in others)
+        print(f"| | meanwhile {uploads} broken files were uploaded and {corpora} corpora of 4.7 MB measured | | |")
+    with running_app() as server:
+        many_uploads(server)
+
+
+if __name__ == "__main__":
+    nuisance(*sys.argv[1:]) if sys.argv[1:] else main()

@@ -1,0 +1,55 @@
+"""Set up a virtual environment in `.venv`, and use it. Needs nothing but Python 3.11 or later.
+
+python run.py [ARGUMENTS]       open the app; the arguments are those of `tokenizer-explorer`
+python run.py test [ARGUMENTS]  run the tests; the arguments are pytest's
+python run.py lint              run ruff, mypy and import-linter
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
+    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=folder):
+        sys.exit(status)
+
+
+def install(extra: str) -> None:
+    """Install once for each version of pyproject.toml, so that later runs start at once, and offline."""
+    record, wanted = ENVIRONMENT / f"installed{extra}.toml", (ROOT / "pyproject.toml").read_bytes()
+    if record.exists() and record.read_bytes() == wanted:
+        return
+    print("Installing into .venv, which takes a minute or two the first time.", flush=True)
+    venv.create(ENVIRONMENT, with_pip=True)
+    run("python", "-m", "pip", "install", "--quiet", "--editable", f".{extra}")
+    record.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> None:
+    if arguments[:1] == ["test"]:
+        install("[dev]")
+        run("python", "-m", "pytest", *arguments[1:])
+    elif arguments == ["lint"]:
+        install("[dev]")
+        for linter in LINTERS:
+            run(*linter)
+    else:
+        install("")
+        run("tokenizer-explorer", *arguments, folder=None)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Tokenizer Explorer needs Python 3.11 or later.")
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

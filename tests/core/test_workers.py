@@ -1,0 +1,108 @@
+"""Nothing that a job does reaches the caller as more than an ExplorerError, and the next job works."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import explorer
+from explorer import ExplorerError
+from explorer.limits import MB
+from explorer.tokenizer.handle import run_isolated
+from explorer.tokenizer.worker import Budget
+from tests.tokenizer_files import bpe, tokenizer_file
+
+TIGHT = Budget(seconds=0.5, memory=50 * MB)
+
+
+def replace(pattern, content, kind="String"):
+    return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
+
+
+def split(pattern):
+    return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
+
+
+def spin():
+    while True:
+        pass
+
+
+def hoard():
+    kept = []
+    while True:
+        kept.append(b"x" * MB)
+
+
+def works():
+    return explorer.segment("bpe-hello", "Hello").ids == [31]
+
+
+@pytest.mark.parametrize(("job", "cause"), [(spin, "took more than"), (hoard, "memory"), (os.abort, "crashed")])
+def test_a_runaway_job_is_stopped(job, cause):
+    with pytest.raises(ExplorerError, match=f"The job .*{cause}"):
+        run_isolated("The job", TIGHT, job)
+    assert works()
+
+
+@pytest.mark.parametrize(
+    ("stages", "text", "cause"),
+    [
+        ({"normalizer": {"type": "Sequence", "normalizers": [replace("a", "a" * 10)] * 9}}, "a", "makes the text grow"),
+        ({"pre_tokenizer": split("(a+)+$")}, "a" * 60 + "b", "backtracks"),
+        (
+            {"normalizer": {"type": "Sequence", "normalizers": [replace("^", "x", "Regex"), {"type": "Lowercase"}]}},
+            "ab",
+            "Replace",
+        ),
+    ],
+    ids=["grows", "backtracks", "panics"],
+)
+def test_a_file_that_loads_but_cannot_encode_names_the_cause(stages, text, cause):
+    tokenizer = explorer.load(tokenizer_file(bpe("ab"), **stages))
+    with pytest.raises(ExplorerError, match=cause):
+        explorer.segment(tokenizer, text)
+    assert works()
+
+
+def test_a_worker_killed_while_idle_is_replaced():
+    tokenizer = explorer.load("bpe-hello")
+    worker = psutil.Process(tokenizer.run(lambda _: os.getpid()))
+    worker.kill()
+    while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+        time.sleep(0.01)
+    assert works()
+
+
+def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):
+    def wait_for_release():
+        (tmp_path / str(os.getpid())).touch()
+        while not (tmp_path / "release").exists():
+            time.sleep(0.01)
+
+    empty = explorer.segment("bpe-hello", "")
+    with ThreadPoolExecutor() as threads:
+        jobs = [threads.submit(run_isolated, f"Job {n}", Budget(5, 100 * MB), wait_for_release) for n in range(3)]
+        while len(list(tmp_path.iterdir())) < 3:
+            time.sleep(0.01)
+        assert empty.edited("Hello").ids == [31]
+        assert not any(job.done() for job in jobs)
+        (tmp_path / "release").touch()
+
+
+def test_many_tokenizers_are_spread_over_a_bounded_set_of_short_lived_workers():
+    loaded = [explorer.load(tokenizer_file(bpe(["a", f"t{n}"]))) for n in range(110)]
+    pids = {tokenizer.run(lambda _: os.getpid()) for tokenizer in loaded}
+    assert len(pids) > 3
+    _, alive = psutil.wait_procs([psutil.Process(pid) for pid in pids if psutil.pid_exists(pid)], timeout=2)
+    assert len(alive) <= 3
+
+
+def test_concurrent_callers_each_get_their_own_result():
+    texts = [f"{n} bottles" for n in range(60)]
+    names = ["demo-bpe", "char-english", "demo-unigram"] * 20
+    with ThreadPoolExecutor(12) as threads:
+        results = list(threads.map(lambda name, text: explorer.segment(name, "").edited(text).ids, names, texts))
+    assert results == [explorer.segment(name, text).ids for name, text in zip(names, texts, strict=True)]
