@@ -23,13 +23,16 @@ def show_stepper(
     count, passage_key = passage_count(text), f"{key}-passage"
     wanted = st.session_state.get(passage_key, 1) if position is None else position // PASSAGE_CHARS + 1
     st.session_state[passage_key] = number = min(wanted, count)
-    data = _stepper_data(tokenizer, text, number - 1, position)
-    component("stepper-app.js", "stepper.css")(
-        data=data | {"look": desk().look, "takesPageKeys": takes_page_keys}, key=key
-    )
     if count > 1:
-        label = f"Passage, of {count:,} with {PASSAGE_CHARS} characters each"
-        st.number_input(label, min_value=1, max_value=count, key=passage_key, width=320)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.number_input("Passage", 1, count, key=passage_key, width=140, label_visibility="collapsed")
+            first, last = (number - 1) * PASSAGE_CHARS + 1, min(number * PASSAGE_CHARS, len(text))
+            st.caption(f"Passage {number:,} of {count:,}: characters {first:,} to {last:,}")
+    data = _stepper_data(tokenizer, text, number - 1, position) | {
+        "look": desk().look,
+        "takesPageKeys": takes_page_keys,
+    }
+    component("stepper-app.js", "stepper.css")(data=data, key=key)
 
 
 @memo(64)

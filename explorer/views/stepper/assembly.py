@@ -104,7 +104,7 @@ def _notes(passage: Passage) -> str:
     if not traced.agrees:
         html = (
             '<p class="problem" role="alert">These steps do not end with the tokenizers library\'s ids, which is a '
-            f"fault in the explorer. Trust the library's tokens, shown here.</p>{segmentation_body(traced.segmentation)}"
+            f"fault in the explorer. Trust these, the library's tokens.</p>{segmentation_body(traced.segmentation)}"
         )
     elif lost := loss_note(traced.segmentation):
         html = f'<p class="problem">{escape(lost)}</p>'
