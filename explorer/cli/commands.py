@@ -7,6 +7,7 @@ import click
 
 from explorer.cli.terminal import harmless
 from explorer.errors import ExplorerError
+from explorer.tokenizer.pool import BACKGROUND
 
 _COMMANDS = ("serve", "segment", "check", "compare")
 
@@ -21,6 +22,12 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"explorer.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        BACKGROUND.start()  # the worker's imports then run alongside the command's own
+        return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*_COMMANDS, "-h", "--help", "--version")

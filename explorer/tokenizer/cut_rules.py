@@ -5,14 +5,16 @@ Any step that is not understood means no cuts, and the text is then encoded whol
 """
 
 import string
+from contextlib import suppress
 from dataclasses import dataclass
 
 import regex
 
+from explorer.errors import ExplorerError
 from explorer.tokenizer.components import components, pattern_of
 from explorer.tokenizer.cuts import Cuts
 from explorer.tokenizer.document import Config
-from explorer.tokenizer.engine import Engine, build
+from explorer.tokenizer.engine import Engine, build, library_failure_as
 from explorer.tokenizer.regex_shape import reach
 
 _SEPARATORS = " \n\r"
@@ -36,7 +38,10 @@ class _Place:
 
 
 def find_cuts(engine: Engine) -> Cuts:
-    places = {separator: place for separator in _SEPARATORS if (place := _follow(engine, separator))}
+    places = {}
+    # A tokenizer whose normalizer crashes must still load, for its vocabulary and its health check.
+    with suppress(ExplorerError), library_failure_as(str):
+        places = {separator: place for separator in _SEPARATORS if (place := _follow(engine, separator))}
     barred = set("".join(place.barred for place in places.values()))
     barred |= set("".join(barred).swapcase())
     allowed = [char for char in _ALPHANUMERIC if char not in barred]

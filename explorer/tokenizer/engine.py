@@ -148,14 +148,18 @@ class Engine:
 
     def describe_crash(self, stage: str, message: str) -> str:
         """Words for a panic in the library. `stage` is where it happened, as far as the caller knows."""
+        normalizers = components(self.config, "normalizer")
+        normalized_tokens = [token.content for token in self.added.values() if token.normalized]
         if "retry-limit" in message:
             cause = "a regex in its pipeline backtracks without end. Rewrite the regex without nested repeats"
         elif stage == "decoder":
             names = ", ".join(step["type"] for step in components(self.config, "decoder"))
             cause = f"its decoder ({names}) cannot handle these tokens. Check the decoder's settings"
-        elif any(token.normalized and not self.normalize(token.content) for token in self.added.values()):
+        elif "index out of bounds" in message and any(step["type"] == "Precompiled" for step in normalizers):
+            cause = "the character table of its Precompiled normalizer is damaged. Get a fresh copy of the file"
+        elif stage != "normalizer" and not all(map(self.normalize, normalized_tokens)):
             cause = "its normalizer erases one of its added tokens. Set `normalized` to false for that token"
-        elif any(step["type"] == "Replace" for step in components(self.config, "normalizer")):
+        elif any(step["type"] == "Replace" for step in normalizers):
             cause = "a Replace normalizer inserts text where it matched nothing. Use Prepend, or match a character"
         else:
             cause = f"its {stage} fails ({message.splitlines()[0][:100]}). Check that part of the file"

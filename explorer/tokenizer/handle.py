@@ -1,9 +1,12 @@
 """The Tokenizer that users hold. It is only a handle: the library itself runs in worker processes."""
 
 import hashlib
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from explorer import limits
@@ -12,7 +15,7 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import jobs
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
-from explorer.tokenizer.pool import BACKGROUND, TYPING, Seat
+from explorer.tokenizer.pool import BACKGROUND, TYPING, Pool, Seat
 from explorer.tokenizer.worker import Budget, OverBudgetError
 
 T = TypeVar("T")
@@ -32,12 +35,12 @@ class Tokenizer(Displayable):
     key: str = field(repr=False)  # a digest of `data`
     data: bytes = field(repr=False, compare=False)  # the file, as it was given
     outline: Outline = field(repr=False, compare=False)
-    _slow: list[bool] = field(default_factory=list, repr=False, compare=False)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Tokenizer":
         if len(data) > limits.FILE_BYTES:
-            raise ExplorerError(f"{name}: {too_large()}")
+            limit = limits.FILE_BYTES // limits.MB
+            raise ExplorerError(f"{name}: This file is over the limit of {limit} MB. Is it a model's weights?")
         key = hashlib.sha256(data).hexdigest()
         try:
             with BACKGROUND.seat_for(key) as seat:
@@ -53,18 +56,9 @@ class Tokenizer(Displayable):
 
     def run(self, function: Callable[..., T], *args: Any, chars: int = 0, typing: bool = False) -> T:
         """`function(engine, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
-        typing = typing and chars <= _TYPING_CHARS and not self._slow
+        job = partial(self._run_in, Budget.for_input(len(self.data), chars), function, args)
         try:
-            with (TYPING if typing else BACKGROUND).seat_for(self.key) as seat:
-                _ensure_loaded(seat, self.key, self.data)
-                started = time.monotonic()
-                try:
-                    return seat.worker.call(
-                        Budget.for_input(len(self.data), chars), jobs.call, self.key, function, *args
-                    )
-                finally:
-                    if typing and time.monotonic() - started > _TYPING_SECONDS:
-                        self._slow.append(True)
+            return self._as_key_press(job) if typing and chars <= _TYPING_CHARS else job(BACKGROUND)
         except OverBudgetError as error:
             raise ExplorerError(
                 f"{self.name} {error} and was stopped. The likely cause is {self.outline.suspect}. "
@@ -73,9 +67,29 @@ class Tokenizer(Displayable):
         except ExplorerError as error:
             raise ExplorerError(str(error)) from None  # drops the worker's traceback
 
+    def _run_in(self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:
+        with pool.seat_for(self.key) as seat:
+            _ensure_loaded(seat, self.key, self.data)
+            started = time.monotonic()
+            result: T = seat.worker.call(budget, jobs.call, self.key, function, *args)
+            if pool is TYPING and time.monotonic() - started > _TYPING_SECONDS:
+                seat.loaded.discard(self.key)
+            return result
 
-def too_large() -> str:
-    return f"This file is over {limits.FILE_BYTES // limits.MB} MB, more than any tokenizer. Is it a model's weights?"
+    def _as_key_press(self, job: Callable[[Pool], T]) -> T:
+        """A tokenizer gets a place among the typing workers only once it has answered quickly somewhere else."""
+        if TYPING.holds(self.key):
+            return job(TYPING)
+        started = time.monotonic()
+        result = job(BACKGROUND)
+        if time.monotonic() - started < _TYPING_SECONDS and not TYPING.is_busy_with(self.key):
+            threading.Thread(target=self.prepare_for_typing, daemon=True).start()
+        return result
+
+    def prepare_for_typing(self) -> None:
+        # At exit, loky refuses new work with a RuntimeError.
+        with suppress(ExplorerError, RuntimeError), TYPING.seat_for(self.key) as seat:
+            _ensure_loaded(seat, self.key, self.data)
 
 
 def _ensure_loaded(seat: Seat, key: str, data: bytes) -> None:

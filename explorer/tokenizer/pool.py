@@ -50,6 +50,17 @@ class Pool:
                 seat.busy_with, seat.since = None, time.monotonic()
                 self._changed.notify_all()
 
+    def holds(self, key: str) -> bool:
+        return any(key in seat.loaded and seat.worker.alive for seat in self._seats)
+
+    def is_busy_with(self, key: str) -> bool:
+        return any(seat.busy_with == key for seat in self._seats)
+
+    def start(self) -> None:
+        """Have a worker get ready while the caller does something else."""
+        with self.seat_for("start"):
+            pass
+
     def _choose(self, key: str) -> Seat | None:
         now = time.monotonic()
         for seat in self._seats:
@@ -83,5 +94,5 @@ class Pool:
 
 
 # Key presses have workers of their own, which uploads, corpora and health checks never hold up.
-TYPING = Pool(size=4, niceness=0, spread=True)
+TYPING = Pool(size=6, niceness=0, spread=True)
 BACKGROUND = Pool(size=3, niceness=5, spread=False)

@@ -1,11 +1,15 @@
 """One supervised process. Whatever a job does, the caller gets a result or an error within the job's budget."""
 
+import atexit
 import os
+import signal
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeVar
 
 import psutil
@@ -37,11 +41,30 @@ class OverBudgetError(ExplorerError):
     """A job took too long, took too much memory, or killed its process."""
 
 
-def _prepare(niceness: int) -> None:
+def _prepare(niceness: int, parent_id: int) -> None:
     # Rust prints each panic, which the caller reports in better words.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    threading.Thread(target=_exit_with, args=(psutil.Process(parent_id),), daemon=True).start()
+    atexit.register(os._exit, 0)  # freeing a large vocabulary piece by piece would only delay the parent's exit
     if hasattr(os, "nice"):
         os.nice(niceness)
+    # Ctrl+C reaches every process of the terminal, and is the caller's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    import_module("explorer.tokenizer.jobs")
+
+
+def _exit_with(parent: psutil.Process) -> None:
+    """A parent that is killed, as a restarted notebook kernel is, cannot stop its workers."""
+    while _is_running(parent):
+        time.sleep(1)
+    os._exit(0)
+
+
+def _is_running(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class Worker:
@@ -50,7 +73,7 @@ class Worker:
             max_workers=1,
             timeout=IDLE_SECONDS + 60,
             initializer=_prepare,
-            initargs=(niceness,),
+            initargs=(niceness, os.getpid()),
             # loky would take loaded tokenizers for a leak; the pool watches memory itself.
             env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15", "OPENBLAS_NUM_THREADS": "1"},
         )
@@ -61,9 +84,7 @@ class Worker:
     @property
     def alive(self) -> bool:
         """False too if something else killed it, as a system short of memory may."""
-        with suppress(psutil.Error):
-            return not self._stopped and (self._process is None or self._process.status() != psutil.STATUS_ZOMBIE)
-        return False
+        return not self._stopped and (self._process is None or _is_running(self._process))
 
     @property
     def process(self) -> psutil.Process:

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
@@ -13,8 +13,6 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from explorer.analysis.segmentation import segment
-from explorer.errors import ExplorerError
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
@@ -24,6 +22,7 @@ from explorer.ui.state import forget_idle_visitors
 
 TYPING_ROUTE = "typing"
 _SWEEP_SECONDS = 60
+_WARMED = 4
 
 # Called at start-up, once Streamlit has read its settings.
 when_ready: list[Callable[[], None]] = []
@@ -48,10 +47,9 @@ def middleware() -> list[Middleware]:
 
 
 def _warm_up() -> None:
-    """Start the first typing worker while the browser is still opening."""
-    first = shelf.offered[0] if shelf.offered else shelf.bundled(DEFAULT_TOKENIZER)
-    with suppress(ExplorerError):
-        segment(first, "", add_special_tokens=False).edited(" ")
+    """Start typing workers while the browser is still opening."""
+    for tokenizer in shelf.offered[:_WARMED] or [shelf.bundled(DEFAULT_TOKENIZER)]:
+        tokenizer.prepare_for_typing()
 
 
 async def _sweep() -> None:

@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -32,7 +33,7 @@ def test_the_first_screen_shows_coloured_tokens(visit):
     expect(visit.view).to_be_in_viewport(ratio=1)
     assert visit.view.text_content() == sample
     fills = visit.view.locator(".t").evaluate_all("all => all.map((t) => getComputedStyle(t).backgroundImage)")
-    assert all(left != right for left, right in zip(fills, fills[1:], strict=False))
+    assert all(left != right for left, right in pairwise(fills))
     expect(visit.page.get_by_text("Decodes back to this text")).to_be_visible()
 
 
@@ -51,8 +52,9 @@ def test_arabic_stays_joined_and_right_to_left(visit):
     split, whole, order = visit.view.evaluate(
         """(view) => {
           const boxes = [...view.querySelectorAll(".t")].map((t) => t.getBoundingClientRect());
-          const plain = view.appendChild(Object.assign(document.createElement("span"), { textContent: view.textContent }));
-          return [boxes[0].right - boxes.at(-1).left, plain.getBoundingClientRect().width, boxes.map((box) => box.left)];
+          const plain = Object.assign(document.createElement("span"), { textContent: view.textContent });
+          const { width } = view.appendChild(plain).getBoundingClientRect();
+          return [boxes[0].right - boxes.at(-1).left, width, boxes.map((box) => box.left)];
         }"""
     )
     assert split == pytest.approx(whole, abs=1)

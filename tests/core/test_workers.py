@@ -1,8 +1,11 @@
 """Nothing that a job does reaches the caller as more than an ExplorerError, and the next job works."""
 
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from subprocess import DEVNULL, PIPE
 
 import psutil
 import pytest
@@ -34,6 +37,13 @@ def hoard():
     kept = []
     while True:
         kept.append(b"x" * MB)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def works():
@@ -71,7 +81,7 @@ def test_a_worker_killed_while_idle_is_replaced():
     tokenizer = explorer.load("bpe-hello")
     worker = psutil.Process(tokenizer.run(lambda _: os.getpid()))
     worker.kill()
-    while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+    while not has_ended(worker):
         time.sleep(0.01)
     assert works()
 
@@ -83,6 +93,7 @@ def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):
             time.sleep(0.01)
 
     empty = explorer.segment("bpe-hello", "")
+    empty.tokenizer.prepare_for_typing()
     with ThreadPoolExecutor() as threads:
         jobs = [threads.submit(run_isolated, f"Job {n}", Budget(5, 100 * MB), wait_for_release) for n in range(3)]
         while len(list(tmp_path.iterdir())) < 3:
@@ -106,3 +117,15 @@ def test_concurrent_callers_each_get_their_own_result():
     with ThreadPoolExecutor(12) as threads:
         results = list(threads.map(lambda name, text: explorer.segment(name, "").edited(text).ids, names, texts))
     assert results == [explorer.segment(name, text).ids for name, text in zip(names, texts, strict=True)]
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = "import explorer, os; print(explorer.load('protein').run(lambda _: os.getpid()), flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", script], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    for _ in range(200):
+        if has_ended(worker):
+            break
+        time.sleep(0.1)
+    assert has_ended(worker)
