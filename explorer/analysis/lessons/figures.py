@@ -1,0 +1,87 @@
+"""The figures that a lesson can quote. To offer another, add a line to one of the three tables."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from explorer.analysis.corpus.languages import passage, premiums
+from explorer.analysis.lessons.prose import Figure
+from explorer.analysis.segmentation import Segmentation, segment
+from explorer.tokenizer.handle import Tokenizer
+
+_MOST_LISTED = 16
+_SENTENCE = 3  # of the passage; the shortest
+
+
+class Count(NamedTuple):
+    number: int
+    noun: str
+
+
+class Listing(NamedTuple):
+    items: tuple[str, ...]
+    more: bool  # whether some were left off
+
+
+Value = str | Count | Listing
+
+
+def sentence_in(language: str) -> str:
+    return passage()[language][_SENTENCE]
+
+
+def _listing(items: Sequence[object]) -> Listing:
+    return Listing(tuple(map(str, items[:_MOST_LISTED])), more=len(items) > _MOST_LISTED)
+
+
+def _pieces(segmentation: Segmentation) -> Listing:
+    return _listing([token.text for token in segmentation.rows()])
+
+
+def _premium(tokenizer: Tokenizer, language: str) -> str:
+    both = {name: passage()[name] for name in ("English", language)}
+    premium = premiums([tokenizer], both).rows()[-1]["premium"]
+    if math.isnan(premium):
+        return "no fair figure, since this tokenizer cannot spell enough of it"
+    return f"{premium:.1f} times the English one"
+
+
+# Of a text: the example's box, or the one in quotes. Template tokens are left out, as in the example's view.
+FIGURES: dict[str, Callable[[Segmentation], Value]] = {
+    "tokens": lambda each: Count(each.count, "token"),
+    "characters": lambda each: Count(len(each.text), "character"),
+    "bytes": lambda each: Count(len(each.text.encode()), "byte"),
+    "unspelled": lambda each: Count(len(each.alignment.lost) + len(each.unknown_positions), "character"),
+    "pieces": _pieces,
+    "ids": lambda each: _listing(each.ids),
+    "input": lambda each: _pieces(replace(each, add_special_tokens=True)),
+}
+TOKENIZER_FIGURES: dict[str, Callable[[Tokenizer], Value]] = {
+    "name": lambda tokenizer: tokenizer.name,
+    "model": lambda tokenizer: tokenizer.outline.model,
+    "vocabulary": lambda tokenizer: Count(tokenizer.outline.vocab_size, "token"),
+    "merges": lambda tokenizer: Count(tokenizer.outline.merges, "merge"),
+}
+LANGUAGE_FIGURES: dict[str, Callable[[Tokenizer, str], Value]] = {
+    "language": lambda _, language: language,
+    "english": lambda tokenizer, _: Count(segment(tokenizer, sentence_in("English"), False).count, "token"),
+    "premium": _premium,
+}
+
+
+def work_out(
+    figures: Iterable[Figure], tokenizers: Sequence[Tokenizer], typed: str, language: str | None = None
+) -> dict[Figure, Value]:
+    segmented = cache(lambda tokenizer, text: segment(tokenizer, text, add_special_tokens=False))
+
+    def value(figure: Figure) -> Value:
+        tokenizer = tokenizers[figure.tokenizer - 1]
+        if figure.name in TOKENIZER_FIGURES:
+            return TOKENIZER_FIGURES[figure.name](tokenizer)
+        if language and figure.name in LANGUAGE_FIGURES:
+            return LANGUAGE_FIGURES[figure.name](tokenizer, language)
+        return FIGURES[figure.name](segmented(tokenizer, typed if figure.text is None else figure.text))
+
+    return {figure: value(figure) for figure in figures}

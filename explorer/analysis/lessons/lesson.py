@@ -1,0 +1,118 @@
+"""One lesson file, checked. docs/lessons.md describes the format."""
+
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from explorer import limits
+from explorer.analysis.corpus.languages import passage
+from explorer.analysis.lessons.figures import FIGURES, LANGUAGE_FIGURES, TOKENIZER_FIGURES
+from explorer.analysis.lessons.prose import Figure, Prose, figures_in, parse_prose
+from explorer.errors import ExplorerError
+from explorer.tokenizer import hub
+
+VIEWS = ("tokens", "steps", "training")
+_REQUIRED = ("title", "intro", "question")
+_KEYS = (*_REQUIRED, "outro", "example", "language", "view", "tokenizers", "offer")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    slug: str  # its name in a link
+    title: str
+    intro: Prose
+    outro: Prose
+    question: Prose
+    example: str
+    language: str | None  # instead of an example: a sentence in this language, and a choice of others
+    view: str
+    tokenizers: tuple[str, ...]
+    offer: str | None  # a Hub tokenizer that can take the first one's place
+
+    @property
+    def figures(self) -> list[Figure]:
+        return figures_in(self.intro, self.outro, self.question)
+
+
+def parse_lesson(slug: str, data: bytes) -> Lesson:
+    fields = _fields(data)
+    lesson = Lesson(
+        slug=slug,
+        title=" ".join(fields["title"].split()),
+        intro=_prose(fields, "intro"),
+        outro=_prose(fields, "outro"),
+        question=_prose(fields, "question"),
+        example=fields.get("example", ""),
+        language=fields.get("language"),
+        view=fields.get("view", "tokens"),
+        tokenizers=_tokenizers(fields),
+        offer=fields.get("offer"),
+    )
+    _check_choice("view", lesson.view, VIEWS)
+    if lesson.language is not None:
+        _check_choice("language", lesson.language, passage())
+    if lesson.offer is not None and not hub.is_hub_name(lesson.offer):
+        raise ExplorerError('"offer" must be a name on the Hub, such as "openai-community/gpt2".')
+    if lesson.view == "training" and (unused := sorted(fields.keys() & {"tokenizers", "offer", "language"})):
+        raise ExplorerError(f'A training lesson makes its own tokenizer from its example. Remove "{unused[0]}".')
+    for figure in lesson.figures:
+        _check_figure(figure, lesson)
+    return lesson
+
+
+def _fields(data: bytes) -> dict[str, Any]:
+    try:
+        fields = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ExplorerError("This file is not in UTF-8. Save it again with that encoding.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ExplorerError(
+            f'This is not valid TOML: {error}. Text goes between straight quotes: "one line" or """several""".'
+        ) from None
+    for key, value in fields.items():
+        _check_choice("key", key, _KEYS)
+        if key != "tokenizers" and not isinstance(value, str):
+            raise ExplorerError(f'"{key}" must be text. Put it between quotes.')
+    for key in _REQUIRED:
+        if not fields.get(key, "").strip():
+            raise ExplorerError(f'"{key}" is missing. Every lesson has a title, an intro and a question.')
+    if ("example" in fields) == ("language" in fields):
+        raise ExplorerError('Give either "example", the text that the box starts with, or "language".')
+    return fields
+
+
+def _prose(fields: dict[str, Any], key: str) -> Prose:
+    try:
+        return parse_prose(fields.get(key, ""))
+    except ExplorerError as error:
+        raise ExplorerError(f'In "{key}", {error}') from None
+
+
+def _tokenizers(fields: dict[str, Any]) -> tuple[str, ...]:
+    names = fields.get("tokenizers", "demo-bpe")
+    names = names if isinstance(names, list) else [names]
+    if not 0 < len(names) <= limits.COMPARED_TOKENIZERS or not all(isinstance(name, str) for name in names):
+        raise ExplorerError(f'"tokenizers" must list 1 to {limits.COMPARED_TOKENIZERS} names, such as ["demo-bpe"].')
+    return tuple(names)
+
+
+def _check_figure(figure: Figure, lesson: Lesson) -> None:
+    _check_choice("figure", figure.name, [*FIGURES, *TOKENIZER_FIGURES, *LANGUAGE_FIGURES])
+    if figure.name in LANGUAGE_FIGURES and lesson.language is None:
+        raise ExplorerError(f'The figure {{{figure.name}}} needs a lesson with a "language".')
+    if figure.text is not None and figure.name not in FIGURES:
+        raise ExplorerError(f"The figure {{{figure.name}}} takes no text. Remove the part in quotes.")
+    if not 1 <= figure.tokenizer <= len(lesson.tokenizers):
+        raise ExplorerError(
+            f'The figure {{{figure.name}}} asks for tokenizer {figure.tokenizer}, but "tokenizers" lists '
+            f"{len(lesson.tokenizers)}. They are counted from 1."
+        )
+
+
+def _check_choice(what: str, given: str, choices: Collection[str]) -> None:
+    if given not in choices:
+        close = get_close_matches(given, list(choices), n=1, cutoff=0.7)
+        remedy = f'Did you mean "{close[0]}"?' if close else f"Choose from {', '.join(choices)}."
+        raise ExplorerError(f'There is no {what} "{given[:60]}". {remedy}')

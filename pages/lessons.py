@@ -1,0 +1,40 @@
+"""Lessons: a short explanation, a live example, and a question to try."""
+
+import streamlit as st
+
+from explorer.analysis.lessons.course import read_course
+from explorer.ui.components import show_view
+from explorer.ui.lessons.choosing import (
+    choose_first_tokenizer,
+    choose_lesson,
+    names_on_shelf,
+    previous_and_next,
+    show_note,
+)
+from explorer.ui.lessons.example import figures_of, offer_to_restore, show_learning, show_tokens
+from explorer.ui.messages import say
+from explorer.views.lesson import intro_body, outro_body
+
+course = read_course()
+st.html("<style>.st-key-lesson_menu input { font-size: 1.25rem; font-weight: 600; }</style>")
+
+with st.container(gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
+        lesson = choose_lesson(course.lessons)
+        first = None if lesson.view == "training" else choose_first_tokenizer(lesson)
+        previous_and_next(list(course.lessons), lesson.slug)
+
+    # The intro may quote figures, so it is filled in after the example.
+    intro = st.container(gap="xsmall")
+    with intro:
+        names = names_on_shelf(lesson, first) if first else []
+        for problem in course.problems:
+            say("error", problem)
+        show_note()
+    shown = show_tokens(lesson, names) if names else show_learning(lesson)
+    with st.container(gap="xsmall"):
+        values = figures_of(lesson, shown)
+        show_view(outro_body(lesson, values), "lesson.css", key="lesson-outro")
+        offer_to_restore(shown)
+    with intro:
+        show_view(intro_body(lesson, values), "lesson.css", key="lesson-intro")
