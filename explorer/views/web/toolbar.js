@@ -4,7 +4,7 @@ export const TOOLBAR = `
   <div class="toolbar">
     <div class="group only-one" role="group" aria-label="Show under the text">
       <button data-chips="ids">Ids</button><button data-chips="pieces">Pieces</button>
-      <button data-chips="bytes">Bytes</button><button data-chips="">Text only</button>
+      <button data-chips="bytes">Bytes</button><button data-chips="">Text</button>
     </div>
     <div class="group only-several">
       <button data-step="-1" aria-label="Previous disagreement">←</button>
