@@ -60,6 +60,8 @@ def _by_offsets(engine: Engine, text: str, plain_specials: bool) -> _Columns | N
     """One plain encode, or None where the library would raise or its offsets cannot be trusted."""
     if may_drop(engine, text):
         return None
+    if engine.unknown_id in engine.added and engine.added[engine.unknown_id].content in text:
+        return None  # by its id alone, a typed unknown token cannot be told from the model's
     engine.library.encode_special_tokens = plain_specials
     try:
         encoding = engine.library.encode(text)

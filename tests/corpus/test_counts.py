@@ -64,7 +64,7 @@ def test_generated_tokenizers_in_batches_of_any_size(data, documents, batch_char
 def test_real_tokenizers(real_file):
     specials = list(explorer.load(real_file).outline.special_tokens.values())[:3]
     samples = [(FIXTURES / "corpora" / f"{name}.txt").read_text("utf-8")[:600] for name in SAMPLES]
-    odd = [" ".join(FRAGMENTS), "".join(FRAGMENTS), "\x01 start", *(f"a {each} b{each}  c" for each in specials)]
+    odd = [" ".join(FRAGMENTS), "".join(FRAGMENTS), "\x01 start", *(f"\x01\x01{each} b{each}  c" for each in specials)]
     check_against_segment(real_file, [*samples, *odd, *(lines[0] for lines in passage().values())])
 
 
