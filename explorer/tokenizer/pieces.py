@@ -58,7 +58,7 @@ def readable(data: bytes) -> str:
 
 
 def escaped(data: bytes) -> str:
-    """Bytes as text for working on, not for showing: each stray byte is one lone surrogate, which `unescaped` undoes."""
+    """Bytes as text to work on, not to show: each stray byte is one lone surrogate, which `unescaped` undoes."""
     return data.decode("utf-8", "surrogateescape")
 
 

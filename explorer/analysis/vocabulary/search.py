@@ -1,6 +1,7 @@
 """Find tokens by text, piece, id or regex, within the groups that were selected. It runs in the worker."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -30,6 +31,13 @@ class Query:
     ids: tuple[int, ...] | None = None
     holding: tuple[int, ...] = ()  # bytes, of which it contains at least one
     order: Order = "id"  # by id, exact matches come first
+
+    def within(self, facet: str, labels: Iterable[str]) -> "Query":
+        return replace(self, groups=(*self.groups, (facet, tuple(labels))))
+
+    def among(self, ids: Iterable[int]) -> "Query":
+        kept = set(ids) if self.ids is None else set(ids) & set(self.ids)
+        return replace(self, ids=tuple(sorted(kept)))
 
 
 def find(engine: Engine, query: Query, start: int, count: int | None, hits: Bools | None) -> tuple[int, Columns]:

@@ -1,6 +1,7 @@
 """Figures about a whole vocabulary, and the tokens that stand out in it. All of this runs in the worker."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.vocabulary.characters import COMMON, MIXED
-from explorer.analysis.vocabulary.table import NO_SCRIPT, Entry, token_table
+from explorer.analysis.vocabulary.table import NO_SCRIPT, Entry, TokenTable, token_table
 from explorer.tokenizer.engine import Engine, is_library_failure
 from explorer.tokenizer.pieces import NEVER_IN_UTF8, Kind, unescaped
 
@@ -28,6 +29,8 @@ class Figures:
     mean_chars: float
     mean_bytes: float
     longest_chars: int
+    has_digits: bool
+    has_families: bool
 
 
 class ByteUse(NamedTuple):
@@ -63,6 +66,7 @@ def figures(engine: Engine) -> Figures:
     scripts = {
         table.script_names[script] for script in np.flatnonzero(np.bincount(table.scripts[table.scripts != NO_SCRIPT]))
     }
+    numeric = np.flatnonzero(table.is_kind("number", "single byte"))
     return Figures(
         tokens=len(table.ids),
         special=int(table.is_kind("special").sum()),
@@ -73,7 +77,24 @@ def figures(engine: Engine) -> Figures:
         mean_chars=float(table.char_counts[ordinary].sum() / count),
         mean_bytes=float(table.byte_counts[ordinary].sum() / count),
         longest_chars=int(table.char_counts[ordinary].max(initial=0)),
+        has_digits=any(table.meanings[row].strip().isdigit() for row in numeric),
+        has_families=_has_repeat(word for _, word in _words(table)),
     )
+
+
+def _words(table: TokenTable) -> Iterator[tuple[int, str]]:
+    """Each token of letters, by its row and what it has in common with its family."""
+    for row in np.flatnonzero(table.is_kind("word start", "continuation", "word end", "letters")).tolist():
+        yield row, table.meanings[row].removeprefix(" ").lower()
+
+
+def _has_repeat(words: Iterable[str]) -> bool:
+    seen = set()
+    for word in words:
+        if word in seen:
+            return True
+        seen.add(word)
+    return False
 
 
 def longest(engine: Engine) -> list[tuple[int, str, str, int]]:
@@ -128,13 +149,12 @@ def _visible_tokens(engine: Engine, text: str) -> list[tuple[int, str]]:
 
 def families(engine: Engine) -> Families:
     table = engine.derived(token_table)
-    rows = np.flatnonzero(table.is_kind("word start", "continuation", "word end", "letters")).tolist()
-    words = [table.texts[row].removeprefix(" ").lower() for row in rows]
-    sizes = {word: size for word, size in Counter(words).items() if size > 1}
+    words = dict(_words(table))
+    sizes = {word: size for word, size in Counter(words.values()).items() if size > 1}
     # Among families of one size, a word says more than a letter or two does.
     largest = nlargest(_MOST_RANKED, sizes, key=lambda word: (sizes[word], len(word) > 2))
     members: dict[str, list[Entry]] = {word: [] for word in largest}
-    for row, word in zip(rows, words, strict=True):
+    for row, word in words.items():
         if word in members:
             members[word].append(table.entry(row))
     return Families(len(sizes), sum(sizes.values()), tuple(Family(word, tuple(members[word])) for word in largest))

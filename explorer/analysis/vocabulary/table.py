@@ -96,6 +96,9 @@ def token_table(engine: Engine) -> TokenTable:
         for row in range(*np.searchsorted(ids, [token_id, token_id + 1])):
             if piece and pieces[row] == piece.raw:
                 meanings[row], roles[row] = escaped(piece.data), piece.kind
+            elif piece and token_id in engine.added and pieces[row] == engine.added[token_id].content:
+                # The library reports a `normalized` added token in its normalized form. The table keeps the file's.
+                meanings[row], roles[row] = pieces[row], piece.kind
 
     made_of = makeup(meanings)
     is_partial = made_of.has(Has.STRAY_BYTE)

@@ -1,0 +1,7 @@
+"""What is wrong with a tokenizer, and how to mend it. A check is a function from an Engine to Findings."""
+
+from explorer.analysis.health.finding import Finding
+from explorer.analysis.health.repair import Repair
+from explorer.analysis.health.result import Health, check
+
+__all__ = ["Finding", "Health", "Repair", "check"]

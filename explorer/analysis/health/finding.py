@@ -1,0 +1,113 @@
+"""One thing that a check found."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from explorer.analysis.vocabulary.table import Entry, token_table
+from explorer.tokenizer.document import Config
+from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.settings import quote
+
+# An error loses text, fails, or gives the model wrong ids. A warning is probably not meant. A note is worth knowing.
+Severity = Literal["error", "warning", "note"]
+Edit = Callable[[Engine, Config], None]
+
+TITLES = {
+    "cannot-encode": "It cannot encode",
+    "empty-vocabulary": "The vocabulary is empty",
+    "missing-bytes": "The byte alphabet is incomplete",
+    "missing-byte-tokens": "Byte fallback lacks byte tokens",
+    "byte-fallback-off": "Byte tokens are never used",
+    "no-unknown-token": "There is no unknown token",
+    "unknown-not-in-vocabulary": "The unknown token is not in the vocabulary",
+    "template-broken": "The template is broken",
+    "template-id": "The template has a wrong id",
+    "padding-id": "Padding has a wrong id",
+    "saved-padding": "Padding is left in the file",
+    "saved-truncation": "Truncation is left in the file",
+    "truncation-stride": "The truncation's stride is too large",
+    "duplicate-ids": "Tokens share an id",
+    "duplicate-pieces": "Pieces are listed twice",
+    "missing-ids": "Some ids have no token",
+    "colliding-ids": "Added tokens collide with pieces",
+    "renumbered-tokens": "The library renumbers added tokens",
+    "duplicate-merges": "Merges are listed twice",
+    "dropout": "Dropout is left in the file",
+    "unreachable-no-merge": "Unreachable tokens: no merge builds them",
+    "unreachable-merge-order": "Unreachable tokens: the merges go another way",
+    "unreachable-outscored": "Unreachable tokens: a split scores higher",
+    "unreachable-too-long": "Unreachable tokens: too long or empty",
+    "unreachable-normalizer": "Unreachable tokens: the normalizer prevents them",
+    "unreachable-pre-tokenizer": "Unreachable tokens: the pre-tokenizer prevents them",
+    "unreachable-added-token": "Unreachable tokens: an added token is matched first",
+    "reserved-tokens": "Reserved tokens",
+    "partial-utf8": "Partial UTF-8 tokens",
+    "missing-decoder": "There is no decoder",
+    "mismatched-decoder": "The decoder does not match",
+    "cannot-decode": "The decoder crashes",
+    "garbled-added-tokens": "Decoding garbles added tokens",
+    "round-trip-plain": "Plain text does not decode back",
+    "round-trip-case": "Case does not decode back",
+    "round-trip-accents": "Accents do not decode back",
+    "round-trip-symbols": "Digits and symbols do not decode back",
+    "round-trip-newlines": "Newlines do not decode back",
+    "round-trip-indentation": "Indentation does not decode back",
+    "round-trip-emoji": "Emoji do not decode back",
+    "round-trip-scripts": "Other scripts do not decode back",
+    "special-in-ordinary-text": "Ordinary text triggers special tokens",
+    "special-not-matched": "Special tokens are not matched",
+    "special-not-registered": "Special tokens are not registered",
+    "empty-added-token": "An added token is empty",
+    "refused-file": "The library refuses this file",
+    "refused-by-0.23": "tokenizers 0.23 refuses this file",
+    "refused-by-1.x": "tokenizers 1.x refuses this file",
+}
+_MOST_SHOWN = 24
+_MOST_NAMED = 4
+
+
+class Fix(NamedTuple):
+    """A mechanical remedy that keeps every existing id."""
+
+    change: str  # what it does, in a sentence
+    edits: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str  # what is wrong, and its consequence
+    remedy: str
+    token_ids: tuple[int, ...] = field(default=(), repr=False)
+    example: str | None = None  # a text that shows it
+    fix: Fix | None = field(default=None, repr=False, compare=False)
+    tokens: tuple[Entry, ...] = field(default=(), repr=False)  # the first few of `token_ids`, spelled out
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.code]
+
+
+def entries(engine: Engine, token_ids: Sequence[int]) -> tuple[Entry, ...]:
+    table = engine.derived(token_table)
+    rows = [row for token_id in token_ids[:_MOST_SHOWN] for row in table.rows_of(token_id)]
+    return tuple(map(table.entry, rows[:_MOST_SHOWN]))
+
+
+def listed(items: Iterable[str]) -> str:
+    """The first few, in a phrase: "a, b and 7 more"."""
+    named = list(items)
+    if len(named) > _MOST_NAMED:
+        named = [*named[: _MOST_NAMED - 1], f"{len(named) - _MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+
+
+def quoted(texts: Iterable[str]) -> str:
+    return listed(map(quote, texts))
+
+
+def count_of(count: int, one: str, several: str) -> str:
+    """A number, with the words that agree with it: "1 token is", "2 tokens are"."""
+    return f"{count:,} {one if count == 1 else several}"

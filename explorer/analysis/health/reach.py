@@ -1,0 +1,124 @@
+"""Whether some text can produce each token, and if none can, why not.
+
+Most tokens are cleared in bulk: their texts are encoded, and an id that comes out is reachable. Each of the rest is
+put to the model alone, and then to the normalizer and pre-tokenizer between several neighbours.
+"""
+
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.vocabulary.lineage import NO_RANK, first_ranks
+from explorer.analysis.vocabulary.table import token_table
+from explorer.errors import ExplorerError
+from explorer.tokenizer.engine import Engine, library_failure_as
+
+# Private-use characters, which no merge or piece is expected to hold.
+_SEPARATOR, _BARRIER = "\ue000", "\U0010fffd"
+_TOKENS_IN_A_TEXT = 200
+
+
+class _Place(NamedTuple):
+    """Where in a word a piece must stand."""
+
+    body: str  # the piece without prefix and suffix
+    first: bool | None  # whether it must begin the word, or must not; None if either will do
+    last: bool | None
+
+    def fits(self, word: str) -> bool:
+        inner = word[self.first is False : len(word) - (self.last is False)]
+        if self.first and self.last:
+            return inner == self.body
+        if self.first or self.last:
+            return inner.startswith(self.body) if self.first else inner.endswith(self.body)
+        return self.body in inner
+
+
+def unreachable(engine: Engine, start: int, end: int) -> dict[str, list[int]]:
+    """The unreachable ones among these rows of the token table, by the code of the reason."""
+    table = engine.derived(token_table)
+    # A byte's token is a safety net, and is right to be there even if no text needs it.
+    rows = start + np.flatnonzero((table.is_ordinary & ~table.is_kind("single byte"))[start:end])
+    seen = _ids_from(engine, [table.texts[row] for row in rows[~table.is_partial[rows]].tolist()])
+    found = defaultdict(list)
+    for row in rows[~np.isin(table.ids[rows], seen)].tolist():
+        # Another check reports a piece that is listed twice.
+        if engine.vocab[table.pieces[row]] == table.ids[row] and (reason := _obstacle(engine, row)):
+            found[reason].append(row)
+    return found
+
+
+def _ids_from(engine: Engine, texts: list[str]) -> list[int]:
+    if engine.model["type"] in ("WordPiece", "WordLevel") or engine.spelling.suffix:
+        separator = " "
+    else:
+        separator = "\n" if engine.spelling.byte_level else _SEPARATOR
+    starts = range(0, len(texts), _TOKENS_IN_A_TEXT)
+    batch = [separator.join(texts[start : start + _TOKENS_IN_A_TEXT]) for start in starts]
+    return [token_id for ids in _encode_all(engine, batch) for token_id in ids]
+
+
+def _encode_all(engine: Engine, texts: list[str]) -> list[list[int]]:
+    """Empty if the library refuses one of the texts."""
+    with suppress(ExplorerError), library_failure_as(str):
+        return [encoding.ids for encoding in engine.library.encode_batch_fast(texts)]
+    return []
+
+
+def _obstacle(engine: Engine, row: int) -> str | None:
+    table, model, spelling = engine.derived(token_table), engine.model, engine.spelling
+    piece, text, token_id = table.pieces[row], table.texts[row], int(table.ids[row])
+    continues, ends = spelling.continues_word(piece), spelling.ends_word(piece)
+    body = piece[len(spelling.prefix) * continues : len(piece) - len(spelling.suffix) * ends]
+    place = _Place(body, not continues if spelling.prefix else None, ends if spelling.suffix else None)
+
+    if not body or len(body) + continues > model.get("max_input_chars_per_word", len(piece)):
+        return "unreachable-too-long"
+    if model["type"] == "WordLevel":
+        place = _Place(piece, True, True)
+    elif model["type"] == "Unigram" and not _model_gives(engine, piece, token_id):
+        return "unreachable-outscored"
+    elif model["type"] == "BPE" and not _model_gives(
+        engine, _BARRIER * continues + body + _BARRIER * (not ends), token_id
+    ):
+        if not model["ignore_merges"]:
+            has_merge = engine.derived(first_ranks)[row] != NO_RANK
+            return "unreachable-merge-order" if has_merge else "unreachable-no-merge"
+        place = _Place(piece, True, True)
+    return None if table.is_partial[row] else _pipeline_obstacle(engine, text, place)
+
+
+def _model_gives(engine: Engine, word: str, token_id: int) -> bool:
+    """A Unigram without an unknown token can refuse the word, which proves nothing against the piece."""
+    with suppress(ExplorerError), library_failure_as(str):
+        return any(token.id == token_id for token in engine.library.model.tokenize(word))
+    return True
+
+
+def _pipeline_obstacle(engine: Engine, text: str, place: _Place) -> str | None:
+    normalizer, pre_tokenizer = engine.library.normalizer, engine.library.pre_tokenizer
+
+    def reaches_model(candidate: str) -> bool:
+        if pre_tokenizer is None:
+            return place.fits(candidate)
+        return any(place.fits(word) for word, _ in pre_tokenizer.pre_tokenize_str(candidate))
+
+    neighbours = [("", ""), ("a", "a"), (text[0], ""), ("", text[-1]), (text[0], text[-1]), ("a", ""), (" ", ".")]
+    candidates = [before + text + after for before, after in neighbours]
+    for candidate in candidates:
+        if reaches_model(normalizer.normalize_str(candidate) if normalizer else candidate):
+            return "unreachable-added-token" if _holds_added_token(engine, text) else None
+    if normalizer and (pre_tokenizer is None or any(map(reaches_model, candidates))):
+        return "unreachable-normalizer"
+    return "unreachable-pre-tokenizer"
+
+
+def _holds_added_token(engine: Engine, text: str) -> bool:
+    if not engine.added:
+        return False
+    with suppress(ExplorerError), library_failure_as(str):
+        added = [engine.added[each] for each in engine.library.encode(text).ids if each in engine.added]
+        return any(token.content in text and not token.single_word for token in added)
+    return False

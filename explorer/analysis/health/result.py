@@ -1,0 +1,137 @@
+"""`explorer.check`: run every check, in jobs short enough that other people's work can come between."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, get_args
+
+from explorer.analysis.health import probing
+from explorer.analysis.health.compatibility import ALWAYS_REPAIRED, check_file
+from explorer.analysis.health.coverage import check_coverage
+from explorer.analysis.health.decoder import check_decoder
+from explorer.analysis.health.finding import Finding, Severity, entries
+from explorer.analysis.health.lengths import check_padding, check_truncation
+from explorer.analysis.health.numbering import check_ids, check_merges
+from explorer.analysis.health.reach import unreachable
+from explorer.analysis.health.repair import Repair, repaired_file
+from explorer.analysis.health.round_trips import check_round_trips, survivals
+from explorer.analysis.health.specials import check_specials
+from explorer.analysis.health.template import check_template
+from explorer.analysis.health.unreachable import check_partial, report_unreachable
+from explorer.display import Displayable
+from explorer.errors import ExplorerError
+from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.sources import load
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Check = Callable[..., Iterable[Finding]]
+
+# These put no text through the pipeline, so they work on a tokenizer that cannot encode.
+FILE_CHECKS: tuple[Check, ...] = (
+    check_file,
+    check_coverage,
+    check_template,
+    check_padding,
+    check_truncation,
+    check_ids,
+    check_merges,
+    check_decoder,
+    check_partial,
+)
+TEXT_CHECKS: tuple[Check, ...] = (check_specials,)
+_ROWS_IN_A_JOB = 32_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Health(Displayable):
+    view = "explorer.views.health:health_html"
+
+    tokenizer: Tokenizer
+    findings: list[Finding]  # the most severe first
+    round_trips: dict[str, bool]  # whether each kind of text decodes back; empty if the tokenizer is not for prose
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{severity}s: {count}" for severity, count in self.counts.items())
+        return f"<Health of {self.tokenizer.name}: {counts}>"
+
+    @property
+    def counts(self) -> dict[Severity, int]:
+        return {severity: sum(each.severity == severity for each in self.findings) for severity in get_args(Severity)}
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error."""
+        return not self.counts["error"]
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        """The findings as plain data."""
+        return [
+            {name: getattr(each, name) for name in _FIELDS} | {"repair": each.fix.change if each.fix else None}
+            for each in self.findings
+        ]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.records, columns=[*_FIELDS, "repair"])
+
+    def repair(self, codes: Collection[str] | None = None) -> Repair:
+        """A copy with the mechanical remedies applied: all of them, or those of the findings with these codes."""
+        fixes = {each.code: each.fix for each in self.findings if each.fix}
+        if not fixes:
+            raise ExplorerError(f"{self.tokenizer.name} has no finding with a mechanical remedy.")
+        wanted = fixes.keys() if codes is None else {codes} if isinstance(codes, str) else set(codes)
+        if unknown := sorted(wanted - fixes.keys()):
+            raise ExplorerError(f"There is no repair for {', '.join(unknown)}. Choose from {', '.join(fixes)}.")
+        chosen = [fix for code, fix in fixes.items() if code in wanted or code in ALWAYS_REPAIRED]
+        data = self.tokenizer.run(repaired_file, [edit for fix in chosen for edit in fix.edits])
+        return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data)
+
+
+_FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
+
+
+def _run_checks(engine: Engine, checks: Iterable[Check], *args: Any) -> list[Finding]:
+    found = [finding for each in checks for finding in each(engine, *args)]
+    return [replace(finding, tokens=entries(engine, finding.token_ids)) for finding in found]
+
+
+def _unreachable(tokenizer: Tokenizer) -> list[Finding]:
+    rows_by_code: dict[str, list[int]] = defaultdict(list)
+    for start in range(0, tokenizer.outline.vocab_size, _ROWS_IN_A_JOB):
+        rows = min(_ROWS_IN_A_JOB, tokenizer.outline.vocab_size)
+        for code, found in tokenizer.run(unreachable, start, start + rows, chars=8 * rows).items():
+            rows_by_code[code] += found
+    return tokenizer.run(_run_checks, [report_unreachable], rows_by_code)
+
+
+def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
+    cause = str(error).replace("this text", "some texts").removesuffix(" Try a shorter text, or mend the file.")
+    remedy = "Mend that part of the file and check again, since the checks that need to encode could not finish."
+    return Finding(
+        "cannot-encode", "error", f"This tokenizer loads but cannot encode. {cause}", remedy, example=example
+    )
+
+
+def check(tokenizer: Tokenizer) -> Health:
+    """Look for defects in a tokenizer. docs/checks.md lists every finding."""
+    tokenizer = load(tokenizer)
+    findings, round_trips, trying = tokenizer.run(_run_checks, FILE_CHECKS), {}, None
+    try:
+        for trying in tokenizer.run(probing.probe_texts):
+            tokenizer.run(probing.probe, trying)
+        trying = None
+        findings += tokenizer.run(_run_checks, TEXT_CHECKS)
+        findings += _unreachable(tokenizer)
+        # With a decoder at fault, every kind of text would fail for that one reason.
+        if all(each.code not in ("missing-decoder", "mismatched-decoder", "cannot-decode") for each in findings):
+            findings += tokenizer.run(_run_checks, [check_round_trips])
+            round_trips = tokenizer.run(survivals)
+    except ExplorerError as error:
+        findings.insert(0, _cannot_encode(error, trying))
+    return Health(tokenizer, sorted(findings, key=lambda each: get_args(Severity).index(each.severity)), round_trips)

@@ -1,0 +1,90 @@
+"""Which kinds of text come back unchanged from encoding and decoding. Only a tokenizer for prose is asked."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from explorer.analysis.decoding import engine_round_trip
+from explorer.analysis.health.finding import Finding, listed
+from explorer.tokenizer.encoding import align
+from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.pieces import Kind
+from explorer.tokenizer.settings import quote
+
+# Each sample departs from the plain one in one way only.
+_PLAIN = "the quick brown fox, they say, jumps over a lazy dog."
+_SAMPLES = {
+    "plain": {"plain": _PLAIN},
+    "case": {"case": "Alice met NASA"},
+    "accents": {"accents": "café naïve señor über"},
+    "symbols": {"symbols": "pay $1234567890 or 5% {a+b} #c"},
+    "newlines": {"newlines": "one\ntwo\n\nthree"},
+    "indentation": {"indentation": "a    b\tc"},
+    "emoji": {"emoji": "a 🍓 b 🦊"},
+    "scripts": {
+        "Cyrillic": "привет мир",
+        "Greek": "καλη μερα",
+        "Arabic": "مرحبا بالعالم",
+        "Hebrew": "שלום עולם",
+        "Devanagari": "नमस्ते दुनिया",
+        "Thai": "สวัสดี",
+        "Chinese": "你好世界",
+        "Japanese": "こんにちは",
+        "Korean": "안녕하세요",
+    },
+}
+_REMEDIES = {
+    "normalizer": "change the normalizer",
+    "pre-tokenizer": "use a pre-tokenizer that keeps whitespace, such as ByteLevel",
+    "model": "train on such text, or use byte-level pieces or byte fallback",
+    "decoder": "change the decoder",
+}
+
+
+class _Loss(NamedTuple):
+    text: str
+    decoded: str
+    stages: list[str]
+
+
+def _losses(engine: Engine) -> dict[str, dict[str, _Loss]]:
+    """For each kind of text that was tried, the samples that changed."""
+    plain = align(engine, _PLAIN)
+    if len(plain.lost) or not len(plain.ids) or (plain.kinds == Kind.UNKNOWN).any():
+        return {}
+    losses: dict[str, dict[str, _Loss]] = {}
+    for kind, samples in _SAMPLES.items():
+        losses[kind] = {name: loss for name, text in samples.items() if (loss := _loss(engine, text))}
+        if losses["plain"]:  # every other kind would fail for the same reason
+            break
+    return losses
+
+
+def _loss(engine: Engine, text: str) -> _Loss | None:
+    diff = list(engine_round_trip(engine, text, align(engine, text)).diff)
+    # Many pipelines put a space before or after every text, which says nothing about its kind.
+    for edge in (0, -1):
+        if diff and not diff[edge].original and diff[edge].decoded == " ":
+            del diff[edge]
+    stages = list(dict.fromkeys(stretch.stage for stretch in diff if stretch.stage))
+    return _Loss(text, "".join(stretch.decoded for stretch in diff), stages) if stages else None
+
+
+def survivals(engine: Engine) -> dict[str, bool]:
+    return {kind: not lost for kind, lost in engine.derived(_losses).items()}
+
+
+def check_round_trips(engine: Engine) -> Iterator[Finding]:
+    for kind, lost in engine.derived(_losses).items():
+        if not lost:
+            continue
+        first = next(iter(lost.values()))
+        stages = list(dict.fromkeys(stage for loss in lost.values() for stage in loss.stages))
+        scope = f"Text changes in {listed(lost)}. " if kind == "scripts" else ""
+        yield Finding(
+            f"round-trip-{kind}",
+            "note",
+            f"{scope}{quote(first.text, 60)} comes back as {quote(first.decoded, 60)}, because of the "
+            f"{' and the '.join(stages)}.",
+            f"This is often meant. If it matters to you, {'; '.join(_REMEDIES[stage] for stage in stages)}.",
+            example="\n".join(loss.text for loss in lost.values()),
+        )

@@ -1,0 +1,90 @@
+"""Findings about tokens that a model will seldom or never see."""
+
+from collections.abc import Iterator
+
+import regex
+
+from explorer.analysis.health.finding import Finding, count_of
+from explorer.analysis.health.specials import unregistered
+from explorer.analysis.vocabulary.table import token_table
+from explorer.tokenizer.engine import Engine
+
+_REASONS = {
+    "unreachable-no-merge": (
+        "no merge builds {}",
+        "To add a whole word, use add_tokens(). Otherwise add merges that build it from its parts.",
+    ),
+    "unreachable-merge-order": (
+        "the merges that build {} never come up: earlier merges take the letters another way",
+        "This comes of editing or joining lists of merges. Train again, or leave them as unused ids.",
+    ),
+    "unreachable-outscored": (
+        "a split into other pieces always scores higher than keeping {} whole",
+        "Raise their scores, or leave them as unused ids.",
+    ),
+    "unreachable-too-long": (
+        "the model never looks {} up: a piece must have some text, and no more than max_input_chars_per_word",
+        "Raise max_input_chars_per_word, or leave them as unused ids.",
+    ),
+    "unreachable-normalizer": (
+        "the normalizer changes the text before the model could see {}",
+        "Train with the normalizer that will be used, or leave them as unused ids.",
+    ),
+    "unreachable-pre-tokenizer": (
+        "the pre-tokenizer never hands the model a word with room for {}",
+        "Train with the pre-tokenizer that will be used, or leave them as unused ids.",
+    ),
+    "unreachable-added-token": (
+        "an added token is cut out of the text before the model could see {}",
+        "Set single_word on that added token, or leave them as unused ids.",
+    ),
+}
+# Names such as [unused7] and <extra_id_0>.
+_RESERVED = regex.compile(r"▁?[\[<](?=.*([a-z]{3}|[A-Z]{3}|0x))[^\s\[\]<>]{1,60}[\]>]|madeupword\d+")
+# Sound tokenizers have a few unreachable tokens. This share of the vocabulary suggests a mistake.
+_ALARMING_SHARE = 0.05
+
+
+def report_unreachable(engine: Engine, rows_by_code: dict[str, list[int]]) -> Iterator[Finding]:
+    table, reported_elsewhere = engine.derived(token_table), set(engine.derived(unregistered))
+    reserved: list[int] = []
+    for code, (reason, remedy) in _REASONS.items():
+        rows: list[int] = []
+        for row in rows_by_code.get(code, ()):
+            if table.pieces[row] not in reported_elsewhere:
+                (reserved if _RESERVED.fullmatch(table.pieces[row]) else rows).append(row)
+        if rows:
+            alarming = code == "unreachable-no-merge" or len(rows) > _ALARMING_SHARE * len(table.ids)
+            yield Finding(
+                code,
+                "warning" if alarming else "note",
+                f"{count_of(len(rows), 'token', 'tokens')} can never come out of a text, because "
+                f"{reason.format('it' if len(rows) == 1 else 'them')}. A model never learns what such a token means.",
+                remedy,
+                tuple(table.ids[rows].tolist()),
+                next(
+                    (table.texts[row] for row in rows if not table.is_partial[row] and table.texts[row].strip()), None
+                ),
+            )
+    if reserved:
+        yield Finding(
+            "reserved-tokens",
+            "note",
+            f"No text produces {count_of(len(reserved), 'token that looks', 'tokens that look')} like a placeholder. "
+            "Such ids are usually kept free on purpose.",
+            "To put one to use, register it with add_special_tokens().",
+            tuple(sorted(table.ids[reserved].tolist())),
+        )
+
+
+def check_partial(engine: Engine) -> Iterator[Finding]:
+    table = engine.derived(token_table)
+    if token_ids := table.ids[table.is_kind("partial UTF-8")].tolist():
+        yield Finding(
+            "partial-utf8",
+            "note",
+            f"{count_of(len(token_ids), 'token holds', 'tokens hold')} part of a character, besides the single bytes. "
+            "That is normal for a byte-level tokenizer, but such a token cannot be decoded alone.",
+            "When decoding a stream, keep bytes back until they make a whole character.",
+            tuple(token_ids),
+        )

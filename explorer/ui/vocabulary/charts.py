@@ -1,0 +1,53 @@
+"""One section of charts at a time. What is selected in them narrows the table."""
+
+from typing import Any
+
+import streamlit as st
+
+from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.errors import ExplorerError
+from explorer.ui.memo import memo
+from explorer.ui.messages import say
+from explorer.ui.vocabulary.session import Browsing
+from explorer.views.vocabulary.charts import PICK
+from explorer.views.vocabulary.gallery import Draw, Panel, sections
+
+
+@memo(128)
+def _drawn(vocabulary: Vocabulary, draw: Draw) -> tuple[Panel, dict[str, Any]] | str | None:
+    """A panel and its spec, which takes Altair longer to write than the analysis takes to count. Or why it failed."""
+    try:
+        panel = draw(vocabulary)
+    except ExplorerError as error:
+        return str(error)
+    return panel and (panel, panel.chart.to_dict(validate=False))
+
+
+def show_charts(vocabulary: Vocabulary, state: Browsing) -> Query:
+    available, query = sections(vocabulary), Query(ids=state.listed)
+    if not available:
+        return query
+    names, section = list(available), "Overview"
+    if len(names) > 1:
+        section = st.segmented_control(
+            "Charts", names, default=section, required=True, label_visibility="collapsed", key=f"section-{names}"
+        )
+    drawn = [each for draw in available[section] if (each := _drawn(vocabulary, draw))]
+    if not drawn:
+        st.caption("This tokenizer has nothing to chart here.")
+    for column, each in zip(st.columns(len(drawn) or 1, gap="medium"), drawn, strict=False):
+        with column:
+            if isinstance(each, str):
+                say("warning", f"This chart needs to encode text, which failed. {each}")
+            else:
+                query = _show_panel(*each, state, query)
+    return query
+
+
+def _show_panel(panel: Panel, spec: dict[str, Any], state: Browsing, query: Query) -> Query:
+    st.markdown(f"**{panel.title}**")
+    event = st.vega_lite_chart(
+        spec=spec, width="stretch", on_select="rerun", key=state.key(panel.field), alt=panel.title
+    )
+    picked = [point[panel.field] for point in event["selection"].get(PICK, ())]
+    return panel.narrow(query, picked) if picked else query

@@ -1,0 +1,117 @@
+"""Search, a page of the matching tokens, the open token's card, and downloads."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from explorer import limits
+from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.analysis.vocabulary.result import Found
+from explorer.analysis.vocabulary.search import Mode, Order
+from explorer.ui.actions import Action, show_actions
+from explorer.ui.memo import memo
+from explorer.ui.messages import errors_shown, say
+from explorer.ui.vocabulary.session import Browsing
+from explorer.views.captions import counted
+from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
+from explorer.views.vocabulary.listing import SHEETS, card_html, rows_html
+
+_PAGE_ROWS = 50
+_MODES: dict[Mode, str] = {
+    "any": "Text, piece or id",
+    "text": "Text",
+    "piece": "Raw piece",
+    "id": "Id",
+    "regex": "Regex",
+}
+_HINTS: dict[Mode, str] = {
+    "any": "Search the tokens",
+    "text": "Text, in any case",
+    "piece": "As the file spells it: Ġthe, ##ing",
+    "id": "5, 100-120",
+    "regex": r"^ [A-Z]\w+ing$",
+}
+_ORDERS: dict[Order, str] = {"id": "By id", "longest": "Longest first", "shortest": "Shortest first", "text": "By text"}
+
+
+@memo(64)
+def _page(vocabulary: Vocabulary, query: Query, number: int) -> Found:
+    return vocabulary.find(query, (number - 1) * _PAGE_ROWS, _PAGE_ROWS)
+
+
+@memo(32)
+def _groups(vocabulary: Vocabulary, facet: str) -> list[str]:
+    return list(vocabulary.counts(facet)[facet])
+
+
+@st.fragment
+def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> None:
+    """`selected` is what the charts let through. A search runs this part of the page alone."""
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        query = _controls(vocabulary, state, selected)
+    if state.query not in (None, query):
+        state.opened = None
+    state.query = query
+    page_key = state.key(f"page-{hash(query)}")
+    with errors_shown():
+        found = _page(vocabulary, query, st.session_state.get(page_key, 1))
+        with bar:
+            _downloads(vocabulary, query, found.total)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            is_filtered = replace(query, mode="any", order="id") != Query()
+            st.text(f"{found.total:,} of " * is_filtered + counted(vocabulary.figures.tokens, "token"))
+            if not is_filtered:
+                st.caption("Click a chart to filter them, or a row to open it.")
+            elif st.button("Show all", type="tertiary", icon=":material/close:"):
+                state.clear_filters()
+                st.rerun()
+            if found.total > _PAGE_ROWS:
+                st.space("stretch")
+                st.pagination(-(-found.total // _PAGE_ROWS), max_visible_pages=5, key=page_key)
+        _rows_and_card(vocabulary, state, found)
+
+
+def _controls(vocabulary: Vocabulary, state: Browsing, query: Query) -> Query:
+    mode_key = state.key("mode")
+    search = st.text_input(
+        "Search",
+        placeholder=_HINTS[st.session_state.get(mode_key, "any")],
+        type="search",
+        live="120ms",
+        max_chars=limits.SEARCH_CHARS,
+        label_visibility="collapsed",
+        key=state.key("search"),
+    )
+    mode = st.selectbox(
+        "Search by", list(_MODES), format_func=_MODES.__getitem__, label_visibility="collapsed", width=165, key=mode_key
+    )
+    with st.popover("Filter and sort"):
+        for facet in ("kind", "script"):
+            if chosen := st.multiselect(facet.capitalize(), _groups(vocabulary, facet), key=state.key(f"only-{facet}")):
+                query = query.within(facet, chosen)
+        order = st.selectbox("Order", list(_ORDERS), format_func=_ORDERS.__getitem__, key="vocabulary-order")
+    return replace(query, search=search, mode=mode, order=order)
+
+
+def _downloads(vocabulary: Vocabulary, query: Query, total: int) -> None:
+    with st.popover("Download"):
+        st.caption(f"The {counted(total, 'token')} in the table.")
+        for name, write in {"CSV": tokens_csv, "Parquet": tokens_parquet}.items():
+            file_name = f"{vocabulary.tokenizer.name}-vocabulary.{name.lower()}"
+            st.download_button(name, partial(write, vocabulary, query), file_name, on_click="ignore", width="stretch")
+
+
+def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> None:
+    def open_token(action: Action) -> None:
+        state.opened = (action.value, action.piece)
+
+    if not len(found.tokens):
+        say("info", "No token matches." if vocabulary.figures.tokens else "This vocabulary is empty.")
+        return
+    token = None
+    with errors_shown():  # a template can name an id that no token has
+        token = vocabulary.token(*state.opened or (int(found.tokens.id[0]), found.tokens.piece[0]))
+    html = rows_html(found.tokens, token.entry if token else None, links=True) + (card_html(token) if token else "")
+    show_actions(f'<div class="browser">{html}</div>', *SHEETS, key="vocabulary-rows", before_rerun=open_token)
