@@ -16,7 +16,6 @@ from explorer.ui.messages import say
 from explorer.views.lesson import intro_body, outro_body
 
 course = read_course()
-st.html("<style>.st-key-lesson_menu input { font-size: 1.25rem; font-weight: 600; }</style>")
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):

@@ -74,14 +74,20 @@ def count_words(text: str, recipe: Recipe) -> Counter[str]:
     pre_tokenizer = build(recipe.pipeline).pre_tokenizer
     words: Counter[str] = Counter()
     for stretch, times in stretches.items():
+        if len(stretch) > limits.TRAINING_UNSPACED_CHARS:
+            raise _too_long("stretch", stretch, limits.TRAINING_UNSPACED_CHARS)
         for word, (start, end) in pre_tokenizer.pre_tokenize_str(stretch):
             if end - start > limits.TRAINING_WORD_CHARS:  # the trainer's time on a word grows with its length squared
-                raise ExplorerError(
-                    f"This pre-tokenizer leaves a word of {end - start:,} characters, and the limit is "
-                    f"{limits.TRAINING_WORD_CHARS:,}. Break it into lines. It starts {stretch[start : start + 20]!r}."
-                )
+                raise _too_long("word", stretch[start:end], limits.TRAINING_WORD_CHARS)
             words[word] += times
     return words
+
+
+def _too_long(noun: str, text: str, limit: int) -> ExplorerError:
+    return ExplorerError(
+        f"The {noun} that starts {text[:20]!r} runs on for {len(text):,} characters, and the limit is {limit:,}. "
+        "Break it into lines."
+    )
 
 
 def learn(text: str, recipe: Recipe) -> Learned:

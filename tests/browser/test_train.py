@@ -118,6 +118,18 @@ def test_an_upload_survives_a_bad_file_and_a_reload(visit):
     assert len(download(visit).encode("żółw").ids) == 1
 
 
+def test_a_long_run_shows_its_progress(visit):
+    visit.open("train")
+    pick(visit, "Corpus", "Upload files")
+    visit.page.evaluate("""() => new MutationObserver(() => {
+        window.progress ??= document.querySelector("[data-testid=stProgress]")?.textContent
+    }).observe(document.body, { childList: true, subtree: true })""")
+    upload(visit, "long.txt", training_corpora()["English prose"].encode() * 20)
+    expect(step(visit)).to_have_text("Merge 1 of 744")
+    assert visit.page.evaluate("window.progress").startswith(("Counting", "Learning"))
+    expect(visit.page.get_by_test_id("stProgress")).to_have_count(0)
+
+
 def test_too_small_a_vocabulary_says_so_and_can_be_mended(visit):
     size = visit.open("train").main.get_by_role("spinbutton")
     size.fill("100")

@@ -50,8 +50,9 @@ def test_an_empty_or_missing_folder_is_reported(folder):
     assert "cannot be read" in read_course().problems[0]
 
 
-def test_windows_line_ends_and_a_byte_order_mark_change_nothing():
-    assert parse_lesson("a", GOOD.replace("\n", "\r\n").encode("utf-8-sig")) == parse_lesson("a", GOOD.encode())
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_line_ends_and_a_byte_order_mark_change_nothing(line_end):
+    assert parse_lesson("a", GOOD.replace("\n", line_end).encode("utf-8-sig")) == parse_lesson("a", GOOD.encode())
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
@@ -64,6 +65,8 @@ def test_other_encodings_are_named(encoding):
     ("source", "message"),
     [
         (GOOD + "outro = “curly”", "(at line 9, column 9)"),
+        (GOOD + 'outro =\xa0"x"', r"in 'outro =\xa0"),
+        (GOOD + 'outro = """never closed', "end of document"),
         ("", '"title" is missing'),
         (NO_EXAMPLE, 'Give either "example"'),
         (GOOD + 'tokeniser = "protein"', 'Did you mean "tokenizers"?'),

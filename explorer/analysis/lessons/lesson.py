@@ -1,5 +1,7 @@
 """One lesson file, checked. docs/lessons.md describes the format."""
 
+import io
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -62,15 +64,25 @@ def parse_lesson(slug: str, data: bytes) -> Lesson:
     return lesson
 
 
-def _fields(data: bytes) -> dict[str, Any]:
+def _read_toml(data: bytes) -> dict[str, Any]:
     try:
-        fields = tomllib.loads(data.decode("utf-8-sig"))
+        source = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise ExplorerError("This file is not in UTF-8. Save it again with that encoding.") from None
+    try:
+        return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
+        # Quoting the line shows up what an editor hides, such as a no-break space.
+        place = re.search(r"at line (\d+)", str(error))
+        line = source.split("\n")[int(place[1]) - 1] if place else ""
         raise ExplorerError(
-            f'This is not valid TOML: {error}. Text goes between straight quotes: "one line" or """several""".'
+            f"This is not valid TOML: {error}{f' in {line[:50]!r}' if line else ''}. "
+            'Write key = "text", with straight quotes, or three of them around several lines.'
         ) from None
+
+
+def _fields(data: bytes) -> dict[str, Any]:
+    fields = _read_toml(data)
     for key, value in fields.items():
         _check_choice("key", key, _KEYS)
         if key != "tokenizers" and not isinstance(value, str):

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[float, str], object]  # the share of the work that is done, and what is being done now
 
-_OPENING_CHARS = 130
+_OPENING_CHARS = 100
+_LARGE_BYTES = 200_000
 
 
 class PairCount(NamedTuple):
@@ -122,13 +123,15 @@ def train(
     size = _checked_size(text)
     recipe = _checked_recipe(vocab_size, alphabet, pre_tokenizer)
     budget = Budget(seconds=10 + 30 * size / limits.MB, memory=400 * limits.MB + 200 * size)
+    # Jobs of one name queue for the same workers, and a lesson must not wait for someone's long run.
+    task = "Training" if size < _LARGE_BYTES else "Training on this large corpus"
 
     progress(0.0, "Counting the words")
-    word_counts = run_isolated("Training", budget, count_words, text, recipe)
+    word_counts = run_isolated(task, budget, count_words, text, recipe)
     progress(0.2, f"Learning merges from {len(word_counts):,} different words")
-    learned = run_isolated("Training", budget, learn, text, recipe)
+    learned = run_isolated(task, budget, learn, text, recipe)
     progress(0.6, f"Counting the pairs at each of {len(learned.merges):,} merges")
-    counts = run_isolated("Training", budget, replay, word_counts, learned.pieces, learned.merges)
+    counts = run_isolated(task, budget, replay, word_counts, learned.pieces, learned.merges)
     progress(0.9, "Loading the new tokenizer")
     training = Training(Tokenizer.from_bytes(learned.file, name), recipe, size, learned.pieces, counts)
     training = training.with_sample(opening(text) if sample is None else sample)

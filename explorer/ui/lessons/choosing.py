@@ -11,6 +11,10 @@ from explorer.ui.messages import say
 from explorer.ui.state import desk
 
 _OWN, _OFFERED, _SIDEBAR = "own", "offered", "sidebar"
+_MENU_AS_TITLE = """<style>
+.st-key-lesson_menu { min-width: min(100%, 22rem) !important; }
+.st-key-lesson_menu input { font-size: 1.25rem; font-weight: 600; }
+</style>"""
 
 
 def choose_lesson(lessons: dict[str, Lesson]) -> Lesson:
@@ -22,6 +26,7 @@ def choose_lesson(lessons: dict[str, Lesson]) -> Lesson:
         slug = slugs[0]
     _open(slug)
     st.session_state.lesson_menu = slug
+    st.html(_MENU_AS_TITLE)
     st.selectbox(
         "Lesson",
         slugs,
@@ -35,9 +40,10 @@ def choose_lesson(lessons: dict[str, Lesson]) -> Lesson:
 
 def previous_and_next(slugs: list[str], slug: str) -> None:
     place = slugs.index(slug)
-    for name, target in (("Previous", place - 1), ("Next lesson", place + 1)):
-        beyond = not 0 <= target < len(slugs)
-        st.button(name, on_click=_open, args=[slug if beyond else slugs[target]], disabled=beyond)
+    with st.container(horizontal=True, gap="xsmall", width="content"):
+        for name, target in (("Previous", place - 1), ("Next lesson", place + 1)):
+            beyond = not 0 <= target < len(slugs)
+            st.button(name, on_click=_open, args=[slug if beyond else slugs[target]], disabled=beyond)
 
 
 def _open(slug: str) -> None:

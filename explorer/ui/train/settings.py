@@ -1,6 +1,6 @@
 """The Train page's controls. What they hold is kept on the visitor's shelf, so it survives a reload."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -8,6 +8,8 @@ from explorer import limits
 from explorer.tokenizer.training import Alphabet, PreTokenizer, Recipe
 from explorer.ui.messages import errors_shown
 from explorer.ui.state import desk
+
+T = TypeVar("T")
 
 _ALPHABETS: dict[Alphabet, str] = {"bytes": "Bytes", "characters": "Characters"}
 _PRE_TOKENIZERS: dict[PreTokenizer, str] = {
@@ -40,20 +42,14 @@ def choose_recipe() -> Recipe:
         width=150,
         **remembered("size", 1000),
     )
-    alphabet = st.selectbox(
-        "Alphabet",
-        _ALPHABETS,
-        format_func=_ALPHABETS.__getitem__,
-        help="The 256 bytes can spell any text. With characters, those that the corpus lacks become unknown.",
-        width=145,
-        **remembered("alphabet", "bytes"),
-    )
-    pre_tokenizer = st.selectbox(
-        "Pre-tokenizer",
-        _PRE_TOKENIZERS,
-        format_func=_PRE_TOKENIZERS.__getitem__,
-        help="Cuts the text into words before training. No merge reaches from one word into the next.",
-        width=205,
-        **remembered("pre-tokenizer", "words"),
-    )
+    about = "The 256 bytes can spell any text. With characters, those that the corpus lacks become unknown."
+    alphabet = _menu("Alphabet", _ALPHABETS, about, width=140)
+    about = "Cuts the text into words before training. No merge reaches from one word into the next."
+    pre_tokenizer = _menu("Pre-tokenizer", _PRE_TOKENIZERS, about, width=195)
     return Recipe(int(vocab_size), alphabet, pre_tokenizer)
+
+
+def _menu(label: str, titles: dict[T, str], about: str, width: int) -> T:
+    memory = remembered(label.lower(), next(iter(titles)))
+    chosen: T = st.selectbox(label, titles, format_func=titles.__getitem__, help=about, width=width, **memory)
+    return chosen

@@ -4,7 +4,7 @@ import { Transport } from "./transport.js";
 const MARKUP = `
   <div class="training" data-testid="training" tabindex="-1">
     <div class="transport" role="group" aria-label="Training steps"></div>
-    <p class="verdict"></p>
+    <p class="explanation"></p>
     <div class="pairs"><div class="heading quiet"></div><ol></ol></div>
     <div class="compression">
       <div class="heading"></div>
@@ -15,7 +15,7 @@ const MARKUP = `
           <svg viewBox="0 0 100 100" preserveAspectRatio="none" class="so-far"><path/></svg>
           <span class="dot"></span>
         </div>
-        <div class="axis"><span>0</span><span>merges</span><span class="total"></span></div>
+        <div class="axis"><span>0</span><span class="size"></span><span class="total"></span></div>
       </div>
     </div>
     <div class="sample"><div class="heading"></div><div class="text" tabindex="0"><div class="cells"></div></div></div>
@@ -60,7 +60,7 @@ class Player {
   paint(step) {
     this.step = step;
     const pairs = this.pairsBefore(Math.max(step, 1));
-    this.showVerdict(pairs);
+    this.showExplanation(pairs);
     this.showPairs(pairs);
     this.showCompression();
     this.showSample();
@@ -76,7 +76,7 @@ class Player {
     return element("span", `symbol ${classes}`, this.data.labels[id]);
   }
 
-  showVerdict(pairs) {
+  showExplanation(pairs) {
     const { data, step } = this;
     let parts = [data.beginning];
     if (step) {
@@ -87,15 +87,15 @@ class Player {
       const merge = element("span", "chosen", this.piece(left), " + ", this.piece(right), " → ", this.piece(id, "new"));
       parts = [merge, ` ${why} It becomes token ${id}.`];
     }
-    this.find(".verdict").ariaLive = this.transport.playing ? "off" : "polite";
-    this.find(".verdict").replaceChildren(...parts, step === this.last ? ` ${data.ending}` : "");
+    this.find(".explanation").ariaLive = this.transport.playing ? "off" : "polite";
+    this.find(".explanation").replaceChildren(...parts, step === this.last ? ` ${data.ending}` : "");
   }
 
   showPairs(pairs) {
     const rows = pairs.map(([left, right, count], rank) => {
       const bar = element("span", "bar");
       bar.style.width = `${(100 * count) / pairs[0][2]}%`;
-      const pair = element("span", "pair", this.piece(left), " ", this.piece(right));
+      const pair = element("span", "symbols", this.piece(left), " ", this.piece(right));
       return element("li", this.step && !rank ? "winner" : "", pair, bar, element("span", "count", number(count)));
     });
     const heading = this.step ? "Commonest pairs before this merge" : "Commonest pairs";
@@ -108,9 +108,9 @@ class Player {
     const now = tokens[this.step];
     this.find(".compression .heading").replaceChildren(
       figure(number(now), "corpus tokens"),
-      figure((bytes / now).toFixed(2), "bytes each"),
-      figure(number(alphabetSize + this.step), "in the vocabulary"),
+      figure((bytes / now).toFixed(2), "bytes per token"),
     );
+    this.find(".size").textContent = `merges (vocabulary now ${number(alphabetSize + this.step)})`;
     this.find(".area").style.cssText = `--x:${(100 * this.step) / (this.last || 1)}%;--y:${(100 * now) / tokens[0]}%`;
   }
 
