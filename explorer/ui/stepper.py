@@ -9,7 +9,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import component
 from explorer.ui.memo import memo
 from explorer.ui.state import desk
-from explorer.views.stepper import stepper
+from explorer.views.stepper import SHEETS, stepper
 
 
 def show_stepper(
@@ -32,7 +32,7 @@ def show_stepper(
         "look": desk().look,
         "takesPageKeys": takes_page_keys,
     }
-    component("stepper-app.js", "stepper.css")(data=data, key=key)
+    component("stepper-app.js", *SHEETS)(data=data, key=key)
 
 
 @memo(64)

@@ -10,13 +10,15 @@ from explorer.analysis.segmentation import Segmentation
 from explorer.errors import ExplorerError
 from explorer.tokenizer.components import components
 from explorer.tokenizer.engine import Engine, build, library_failure_as
-from explorer.tokenizer.pieces import is_whole_text, readable
+from explorer.tokenizer.pieces import Kind, is_whole_text, readable
 
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 
 
-def token_items(segmentation: Segmentation) -> list[Item]:
-    return [Item(token.piece, token.kind, token.id) for token in segmentation.rows()]
+def model_output(segmentation: Segmentation) -> list[Item]:
+    tokens = segmentation.alignment
+    columns = zip(tokens.ids.tolist(), tokens.kinds.tolist(), strict=True)
+    return [Item(tokens.pieces[token_id].raw, Kind(kind).label, token_id) for token_id, kind in columns]
 
 
 def template_sentences(engine: Engine) -> list[tuple[str, Sentence]]:
@@ -40,8 +42,9 @@ def framing_stages(segmentation: Segmentation, steps: list[tuple[str, Sentence]]
         effect = f" This text would lose {cut:,}; the stages below keep them." * bool(cut)
         yield Stage("truncation", "saved in the file", say(words + effect), changed=bool(cut), problem=problem)
     if stages:
-        changed = framed.ids != segmentation.ids
-        yield from (*stages[:-1], replace(stages[-1], output=token_items(framed), changed=changed))
+        output = [Item(token.piece, token.kind, token.id) for token in framed.rows()]
+        changed = framed.ids != segmentation.alignment.ids.tolist()
+        yield from (*stages[:-1], replace(stages[-1], output=output, changed=changed))
     else:
         yield Stage("template", None, say("This file has no template, so no tokens are added."), changed=False)
     if padding := outline.padding:

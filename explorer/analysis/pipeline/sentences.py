@@ -143,7 +143,9 @@ def of_template(step: Config) -> Sentence:
     if step["type"] != "TemplateProcessing":
         return say("Puts {} before the text and {} after it.", step["cls"][0], step["sep"][0])
     slots = [slot.get("SpecialToken") for slot in step["single"]]
-    if not any(slots):
+    if all(slots):
+        return say("Leaves the text out, so the model gets none of it.")
+    if slots == [None]:
         return say("Adds no tokens to a single text.")
     layout = ", then ".join("{}" if slot else "the text" for slot in slots)
     return say(f"Lays out {layout}.", *(slot["id"] for slot in slots if slot))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from explorer.analysis.decoding import RoundTrip, round_trip
 from explorer.analysis.pipeline import sentences
-from explorer.analysis.pipeline.after_model import decoder_stages, framing_stages, template_sentences, token_items
+from explorer.analysis.pipeline.after_model import decoder_stages, framing_stages, model_output, template_sentences
 from explorer.analysis.pipeline.before_model import stages_before_model
 from explorer.analysis.pipeline.stages import Sentence, Stage
 from explorer.analysis.segmentation import Segmentation, segment
@@ -60,9 +60,9 @@ def _run(
 def pipeline(tokenizer: Tokenizer, text: str) -> Pipeline:
     """What each stage of a tokenizer does, and what it makes of this text."""
     segmentation = segment(tokenizer, text, add_special_tokens=False)
-    tokenizer = segmentation.tokenizer
-    before, of_model, templates, decoders = tokenizer.run(_run, text, segmentation.ids, chars=_USUAL_PASSES * len(text))
-    model = Stage("model", tokenizer.outline.model, of_model, token_items(segmentation))
+    tokenizer, ids = segmentation.tokenizer, segmentation.alignment.ids.tolist()
+    before, of_model, templates, decoders = tokenizer.run(_run, text, ids, chars=_USUAL_PASSES * len(text))
+    model = Stage("model", tokenizer.outline.model, of_model, model_output(segmentation))
     verdict = None
     with suppress(ExplorerError):  # the decoder's stage says why
         verdict = round_trip(segmentation)

@@ -42,7 +42,9 @@ def merge_ranks(engine: Engine) -> dict[tuple[int, int], int]:
 def merged_piece(engine: Engine, rank: int) -> str:
     """The piece that a merge makes. With a prefix, `un` and `##do` make `undo`."""
     left, right = engine.model["merges"][rank - 1]
-    return str(left + right.encode()[len(engine.spelling.prefix.encode()) :].decode())
+    if prefix := engine.spelling.prefix:
+        right = right.encode()[len(prefix.encode()) :].decode()  # the library cuts by length, without looking
+    return str(left + right)
 
 
 def merge_all(engine: Engine, symbols: list[Symbol]) -> tuple[list[int | None], list[Merge], list[Symbol]]:

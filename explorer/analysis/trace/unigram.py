@@ -86,16 +86,18 @@ def tokens_of(engine: Engine, word: str, path: list[Edge]) -> Iterator[Symbol]:
     """A run of unknown characters becomes its bytes, if the model has byte fallback, or else one unknown token."""
     vocab = engine.vocab
     for is_unknown, group in groupby(path, lambda edge: edge.id in (None, engine.unknown_id)):
+        if is_unknown and engine.unknown_id is None:
+            continue
         edges = list(group)
         for start, end in [(edges[0].start, edges[-1].end)] if is_unknown else map(attrgetter("start", "end"), edges):
             if (piece := word[start:end]) in vocab:
                 yield Symbol(vocab[piece], piece, start, end)
+                continue
+            spelled = [(FALLBACK_PIECES[byte], at) for at in range(start, end) for byte in word[at].encode()]
+            if engine.spelling.byte_fallback and all(byte in vocab for byte, _ in spelled):
+                yield from (Symbol(vocab[byte], byte, at, at + 1) for byte, at in spelled)
             elif engine.unknown_id is not None:
-                spelled = [(FALLBACK_PIECES[byte], at) for at in range(start, end) for byte in word[at].encode()]
-                if engine.spelling.byte_fallback and all(byte in vocab for byte, _ in spelled):
-                    yield from (Symbol(vocab[byte], byte, at, at + 1) for byte, at in spelled)
-                else:
-                    yield Symbol(engine.unknown_id, engine.model["vocab"][engine.unknown_id][0], start, end)
+                yield Symbol(engine.unknown_id, engine.model["vocab"][engine.unknown_id][0], start, end)
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,7 +78,8 @@ class Trace(Displayable):
     @cached_property
     def ids(self) -> list[int]:
         """Where the replay ends."""
-        return [token.id for word in self.words for token in word.replay.tokens]
+        # An odd template can leave the text out, or repeat it, even when it adds no tokens.
+        return [token.id for word in self.words for token in word.replay.tokens] * len(self.segmentation.template)
 
     @property
     def agrees(self) -> bool:
@@ -100,9 +101,14 @@ class Trace(Displayable):
         return pd.DataFrame(rows, columns=["word", "step", *Action._fields]).astype(types)
 
 
-def replays(engine: Engine, text: str) -> Iterator[tuple[Word, Replay]]:
+def word_replayer(engine: Engine) -> Callable[[str], Replay]:
+    """The model's algorithm, which replays each distinct word only once."""
+    return cache(partial(MODELS[engine.model["type"]], engine))
+
+
+def replays(engine: Engine, text: str, replay: Callable[[str], Replay] | None = None) -> Iterator[tuple[Word, Replay]]:
     """The words come from the real normalizer and pre-tokenizer. What happens to them next is worked out here."""
-    replay = cache(partial(MODELS[engine.model["type"]], engine))
+    replay = replay or word_replayer(engine)
     for word in words(engine, text):
         if word.added_id is None:
             yield word, replay(word.text)

@@ -22,6 +22,7 @@ from explorer.views.stepper.lattice import unigram_scene
 from explorer.views.stepper.merges import merge_scene
 from explorer.views.stepper.scene import Scene, Speller
 
+SHEETS = ("transport.css", "stepper.css")
 _MOST_STEPS_OF_A_WORD = 300
 _MOST_SYMBOLS_AT_ONCE = 2000
 _AS_WRITTEN = Speller(Spelling(byte_level=False, byte_fallback=False, space_mark="", prefix="", suffix=""))
@@ -54,7 +55,7 @@ class Stepper:
             f"<details{' open' * (index == opening)}>{_steps_table(word, scene)}</details>"
             for index, (word, scene) in enumerate(zip(self.words, self.scenes, strict=False))
         ]
-        return embed("".join(words) + self.notes, "stepper.css", module="stepper.js", data=self.data())
+        return embed("".join(words) + self.notes, *SHEETS, module="stepper.js", data=self.data())
 
 
 def stepper(passage: Passage, is_whole: bool = True) -> Stepper:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from explorer.analysis.trace.bpe import BpeReplay
 from explorer.analysis.trace.merge_tree import Node, joint_steps, merge_tree, pairs
@@ -16,46 +17,50 @@ def merge_scene(speller: Speller, words: Sequence[Replay], first_colour: int) ->
     replays = [word for word in words if isinstance(word, BpeReplay)]
     steps = joint_steps(replays)
     trees = [merge_tree(replay) for replay in replays]
-    made = {steps[n][node.born]: node for n, tree in enumerate(trees) for node in tree if node.born}
-    ties = _Ties({step - 1: node.rank for step, node in made.items()})
+    by_step = {steps[n][node.born]: node for n, tree in enumerate(trees) for node in tree if node.born}
+    made = [by_step[step] for step in sorted(by_step)]
+    contest = _Contest([node.rank for node in made])
 
     groups, number, next_colour = [], 0, first_colour
     for word in words:
         if isinstance(word, BpeReplay):
-            row = _row(speller, word, trees[number], steps[number], ties, next_colour)
+            row = _row(speller, word, trees[number], steps[number], contest, next_colour)
             number += 1
         else:
             row = speller.tokens(word, next_colour)
         groups.append(f'<span class="word">{row}</span>')
         next_colour += len(word.tokens)
 
-    captions = [_why(speller, made[step + 1], ties.count[step], ties.others[step]) for step in range(len(made))]
+    captions = [_why(speller, *facts) for facts in zip(made, contest.tied, contest.candidates, strict=True)]
     captions.append(_why_it_stops(replays, next_colour - first_colour))
     captions[0] = " ".join([*_about_the_start(speller, replays), captions[0]])
     tree = tree_svg(speller, trees[0], _colours(replays[0], first_colour)) if len(words) == 1 and made else ""
     return Scene("".join(groups), captions, tree)
 
 
-class _Ties:
-    """For each step, how many pairs share the winner's rank, and how many others could merge."""
+class _Contest:
+    """For each step, how many pairs could merge, and how many of them have the winning rank."""
 
-    def __init__(self, winning_ranks: dict[int, int | None]) -> None:
-        self.last = len(winning_ranks)
-        self.count, self.others = [0] * self.last, [0] * self.last
-        self._steps: dict[int | None, list[int]] = defaultdict(list)
-        for step, rank in sorted(winning_ranks.items()):
-            self._steps[rank].append(step)
+    def __init__(self, winning_ranks: list[int | None]) -> None:
+        self.tied = [0] * len(winning_ranks)
+        self._arrivals = [0] * (len(winning_ranks) + 1)
+        self._steps_won_by: dict[int | None, list[int]] = defaultdict(list)
+        for step, rank in enumerate(winning_ranks):
+            self._steps_won_by[rank].append(step)
 
     def enter(self, rank: int | None, born: int, gone: int | None) -> list[int]:
         """Count a pair in. Returns the steps at which its rank is the winning one."""
-        end, steps = self.last if gone is None else gone, self._steps[rank]
+        end, steps = len(self.tied) if gone is None else gone, self._steps_won_by[rank]
+        self._arrivals[born] += bool(rank)
+        self._arrivals[end] -= bool(rank)
         level = steps[bisect_left(steps, born) : bisect_left(steps, end)]
-        for step in range(born, end) if rank else ():
-            self.others[step] += 1
         for step in level:
-            self.count[step] += 1
-            self.others[step] -= 1
+            self.tied[step] += 1
         return level
+
+    @property
+    def candidates(self) -> list[int]:
+        return list(accumulate(self._arrivals[:-1]))
 
 
 def _colours(replay: BpeReplay, first_colour: int) -> list[int]:
@@ -64,13 +69,13 @@ def _colours(replay: BpeReplay, first_colour: int) -> list[int]:
     return [colour(first_colour + bisect_right(edges, index) - 1) for index in range(len(replay.symbols))]
 
 
-def _row(speller: Speller, replay: BpeReplay, tree: list[Node], steps: list[int], ties: _Ties, first: int) -> str:
+def _row(speller: Speller, replay: BpeReplay, tree: list[Node], steps: list[int], contest: _Contest, first: int) -> str:
     if not tree:
         return speller.tokens(replay, first)
     colours, placed = _colours(replay, first), []
     for pair in pairs(replay):
         born, gone = steps[pair.born], pair.gone and steps[pair.gone]
-        level = ties.enter(pair.rank, born, gone)
+        level = contest.enter(pair.rank, born, gone)
         wins = level[-1:] if pair.won else []
         looks = during(born, gone) + marked("hot", wins) + marked("rival", level[: len(level) - len(wins)])
         rank = f"<b>{pair.rank:,}</b>" if pair.rank else "<i>no merge</i>"
@@ -104,10 +109,10 @@ def _about_the_start(speller: Speller, replays: list[BpeReplay]) -> Iterator[str
         yield f'<span class="loss">There is no piece for {speller.some(dropped)}, which is lost.</span>'
 
 
-def _why(speller: Speller, node: Node, tied: int, others: int) -> str:
+def _why(speller: Speller, node: Node, tied: int, candidates: int) -> str:
     left, right = (speller.code(child.symbol.piece) for child in node.children)
     result = speller.code(node.symbol.piece)
-    if others:
+    if candidates > tied:
         reason = f"has the lowest rank, <b>{node.rank:,}</b>, so it merges next"
     else:
         reason = f"is the only pair with a merge (rank <b>{node.rank:,}</b>), so it merges next"

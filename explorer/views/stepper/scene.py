@@ -111,9 +111,9 @@ def svg(name: str, title: str, width: float, height: float, shapes: Iterable[str
         f'<figure><figcaption>{title} <button class="link" data-save="{name}.svg">Download SVG</button></figcaption>'
         f'<div class="drawing" tabindex="0" role="img" aria-label="{title}">'
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" '
-        f'style="--width:{width / 15:.1f}em" '
-        f'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="15" text-anchor="middle" '
-        f'fill="{palette.LIGHT_INK}" data-testid="{name}">{"".join(shapes)}</svg></div></figure>'
+        f'style="--width:{width / 15:.1f}em" data-testid="{name}">'
+        '<g font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="15" text-anchor="middle" '
+        f'fill="{palette.LIGHT_INK}">{"".join(shapes)}</g></svg></div></figure>'
     )
 
 

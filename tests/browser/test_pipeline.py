@@ -1,0 +1,39 @@
+"""The Pipeline page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from explorer import limits
+from tests.tokenizer_files import BUNDLED
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_stages_follow_the_typing(visit):
+    stages = visit.open("pipeline", tokenizer="demo-wordpiece").page.get_by_test_id("stage")
+    names = ["Added tokens", "Normalizer", "Pre-tokenizer", "Model", "Template", "Decoder"]
+    expect(stages.locator(".which b")).to_have_text(names)
+    visit.input.fill("Café [MASK]")
+    expect(stages.nth(1).locator("del")).to_have_text(["C", "é"])
+    expect(stages.nth(1).locator("ins")).to_have_text(["c", "e"])
+    expect(stages.nth(2).locator(".output code")).to_have_text(["cafe", "[MASK]"])
+    expect(stages.nth(4).locator(".is-template code")).to_have_text(["[CLS]", "[SEP]"])
+    expect(stages.last.locator(".output")).to_have_text("cafe [MASK]")
+
+
+def test_an_empty_and_a_very_long_text(visit):
+    page = visit.open("pipeline", tokenizer="demo-bpe").page
+    visit.input.fill("word " * 20_000)
+    expect(visit.main).to_contain_text(f"the first {limits.PIPELINE_PAGE_CHARS:,} of 100,000 characters")
+    visit.input.fill("")
+    expect(visit.main).not_to_contain_text("100,000")
+    expect(page.get_by_test_id("stage").nth(1)).to_contain_text("This file has no normalizer")
+
+
+def test_every_bundled_tokenizer_on_a_phone(new_visit):
+    visit = new_visit(viewport={"width": 390, "height": 800})
+    for name in BUNDLED:
+        pipeline = visit.open("pipeline", tokenizer=name).page.get_by_test_id("pipeline")
+        expect(pipeline.locator(".box").first).to_be_visible()
+        expect(pipeline.locator(".problem")).to_have_count(0)
+        assert visit.main.evaluate("main => main.scrollWidth <= main.clientWidth")
