@@ -52,7 +52,7 @@ def live_text(
         "revision": box or current.revision,
         "tokenizers": names,
         "digests": [current.shelf.get(name).key for name in names],  # a name can come to mean another file
-        "look": f"{current.look} {form}" + " compact" * (form == "input-only"),
+        "look": f"{current.look} {form}" + " compact" * (form == "input-only") + " own-text" * bool(box),
         "rerunOnPause": rerun,
         "linkChars": limits.LINK_CHARS,
         "linkQuery": urlencode([("tokenizer", link or name) for link, name in zip(link_names, names, strict=True)]),
@@ -64,7 +64,5 @@ def live_text(
     target = result.open
     if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.shelf.entries:
         current.selected, current.focus = target["tokenizer"], {target["page"]: int(target["value"])}
-        if box and target["page"] == "merges":
-            current.set_text(text)
         go_to(target["page"])
     return text

@@ -6,13 +6,17 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from explorer.limits import FILE_BYTES, MB
+
 
 class Upload(NamedTuple):
     name: str
     data: bytes
 
 
-def take_uploads(label: str, key: str, *, several: bool = True, help: str | None = None) -> Sequence[Upload]:
+def take_uploads(
+    label: str, key: str, *, most_bytes: int = FILE_BYTES, several: bool = True, help: str | None = None
+) -> Sequence[Upload]:
     """The files dropped since the last run. The caller keeps what it wants on the visitor's shelf."""
     round_key, arrived_key = f"{key}-round", f"{key}-arrived"
     widget_key = f"{key}-{st.session_state.setdefault(round_key, 0)}"
@@ -27,6 +31,13 @@ def take_uploads(label: str, key: str, *, several: bool = True, help: str | None
             for file in files:
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
-    st.file_uploader(label, accept_multiple_files=several, key=widget_key, on_change=hand_over, help=help)
+    st.file_uploader(
+        label,
+        accept_multiple_files=several,
+        key=widget_key,
+        on_change=hand_over,
+        help=help,
+        max_upload_size=most_bytes // MB,
+    )
     arrived: list[Upload] = st.session_state.pop(arrived_key, [])
     return arrived

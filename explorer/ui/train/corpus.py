@@ -32,7 +32,9 @@ def _uploaded() -> str | None:
         f"Plain text, CSV, JSON Lines or Parquet, up to {limits.TRAINING_BYTES // limits.MB} MB of text. "
         "Files dropped together make one corpus."
     )
-    if uploads := take_uploads("Files to learn from", key="training-files", help=about):
+    if uploads := take_uploads(
+        "Files to learn from", key="training-files", most_bytes=limits.TRAINING_BYTES, help=about
+    ):
         with errors_shown():  # the corpus before stays
             read = read_files(CorpusFile(upload.name, upload.data) for upload in uploads)
             shelf.keep("train-upload", read, len(read.text.encode()))
