@@ -71,7 +71,7 @@ class Encoded:
     @property
     def unknown_tokens(self) -> Ints:
         """Their places among all tokens. One that is typed out in the text hides nothing, and is left out."""
-        return self._aligned_tokens[self._aligned.kinds == Kind.UNKNOWN]
+        return self._aligned_tokens[np.flatnonzero(self._aligned.kinds == Kind.UNKNOWN)]
 
     @property
     def removed(self) -> Ints:

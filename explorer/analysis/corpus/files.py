@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from explorer import limits
 from explorer.analysis.corpus import records, spreadsheets
@@ -117,7 +117,8 @@ def _opened(file: CorpusFile) -> Iterator[tuple[io.BufferedReader, int]]:
     """The file's bytes, and their number. A pipe has none."""
     content = file.content
     try:
-        with content.open("rb") if isinstance(content, Path) else io.BufferedReader(io.BytesIO(content)) as stream:
+        raw: Any = content.open("rb", buffering=0) if isinstance(content, Path) else io.BytesIO(content)
+        with io.BufferedReader(raw) as stream:
             size = content.stat().st_size if isinstance(content, Path) else len(content)
             yield stream, size if stream.seekable() else 0
     except OSError as error:

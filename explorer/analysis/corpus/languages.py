@@ -31,7 +31,7 @@ def passage() -> dict[str, list[str]]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Premiums(Displayable):
-    view = "explorer.views.languages:premiums_html"
+    view = "explorer.views.compare.languages:premiums_html"
 
     measurement: Measurement  # one corpus a language
     base: str

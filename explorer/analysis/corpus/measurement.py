@@ -34,7 +34,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Measurement(Displayable):
-    view = "explorer.views.corpus:measurement_html"
+    view = "explorer.views.compare.corpus:measurement_html"
 
     results: tuple[Result, ...]
 

@@ -10,9 +10,13 @@ from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.outline import Outline
 
 RENYI_ORDER = 2.5
-# A stray symbol in a long corpus should not decide the ranking, but a lost script or lost indentation must.
-TOLERATED_LOSS = 0.001
+# A stray symbol or a double space should not decide the ranking, but a lost script or lost indentation must.
+TOLERATED_CHARS, TOLERATED_WHITESPACE = 0.001, 0.01
 _TOLERATED_UNSPACED = 0.05
+KEEPING = (
+    f"A tokenizer keeps the text if at most {TOLERATED_CHARS:.1%} of the characters are lost, unknown or removed, at "
+    f"most {TOLERATED_WHITESPACE:.0%} are destroyed whitespace, and the real tokenizer would not fail."
+)
 LOSSES = {
     "lost_chars": "lost",
     "unknown_chars": "unknown",
@@ -80,6 +84,7 @@ def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outli
     unspaced = _over(size["unspaced_chars"], size["chars"])
     words = 0 if unspaced > _TOLERATED_UNSPACED else size["words"]
     loss = min(_over(sum(totals[name] for name in LOSSES), size["chars"]), 1.0)
+    whitespace = _over(totals["destroyed_whitespace"], size["chars"])
     fails = bool(outline.failure and totals["lost_chars"])
     notes = [f"The real tokenizer would fail on this corpus: {outline.failure}."] if fails else []
     if unspaced > _TOLERATED_UNSPACED:
@@ -97,7 +102,7 @@ def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outli
         "unknown_rate": _over(totals["unknown_tokens"], tokens),
         "byte_token_rate": _over(totals["byte_tokens"], tokens),
         **{name: totals[name] for name in LOSSES},
-        "keeps_text": loss <= TOLERATED_LOSS and not fails,
+        "keeps_text": loss - whitespace <= TOLERATED_CHARS and whitespace <= TOLERATED_WHITESPACE and not fails,
         "note": " ".join(notes),
     }
 

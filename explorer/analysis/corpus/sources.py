@@ -15,6 +15,11 @@ from explorer.paths import FIXTURES
 from explorer.tokenizer.sources import distinct_name
 
 SAMPLES = ("prose", "code", "json", "numbers")
+ALL_SAMPLES = {name: FIXTURES / "corpora" / f"{name}.txt" for name in SAMPLES}
+
+
+class Paths(tuple[str, ...]):
+    """Strings that name files, folders or samples. In a plain list, they would be documents."""
 
 
 class Corpus(NamedTuple):
@@ -45,7 +50,7 @@ def _named(given: Any, column: str | None, whole_files: bool) -> Iterable[Corpus
     elif isinstance(given, str | os.PathLike):
         for name, path in _files(given):
             yield Corpus(name, CorpusFile(path.name, path, column, whole_files).batches)
-    elif isinstance(given, list | tuple) and given and all(map(_is_file, given)):
+    elif isinstance(given, Paths) or _holds_files(given):
         for each in given:
             yield from _named(each, column, whole_files)
     elif isinstance(given, Iterable) and not isinstance(given, bytes) and not hasattr(given, "columns"):
@@ -57,14 +62,15 @@ def _named(given: Any, column: str | None, whole_files: bool) -> Iterable[Corpus
         )
 
 
-def _is_file(given: Any) -> bool:
-    return isinstance(given, os.PathLike | CorpusFile)
+def _holds_files(given: Any) -> bool:
+    is_list = isinstance(given, list | tuple) and len(given) > 0
+    return is_list and all(isinstance(each, os.PathLike | CorpusFile) for each in given)
 
 
 def _files(given: str | os.PathLike[str]) -> list[tuple[str, Path]]:
     path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on an unknown ~name
     if given in SAMPLES and not os.path.isfile(path):  # noqa: PTH113
-        return [(str(given), FIXTURES / "corpora" / f"{given}.txt")]
+        return [(str(given), ALL_SAMPLES[str(given)])]
     if not given or not os.path.lexists(path):
         raise ExplorerError(
             f"There is no file {str(given)[:200]!r}. Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts."

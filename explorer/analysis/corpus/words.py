@@ -21,7 +21,8 @@ class Words(NamedTuple):
 
 def is_blank(codes: Points | np.ndarray) -> Bools:
     """Which code points or bytes are ASCII whitespace."""
-    return (codes == 32) | ((codes >= 9) & (codes <= 13))
+    blank: Bools = (codes == 32) | ((codes >= 9) & (codes <= 13))
+    return blank
 
 
 def words_of(stretches: Stretches, points: Points) -> Words:

@@ -33,7 +33,6 @@ def pick_tokenizers() -> list[Tokenizer]:
         on_change=choose,
         max_selections=limits.COMPARED_TOKENIZERS,
         label_visibility="collapsed",
+        select_all=False,
     )
-    if len(names) == 1:
-        st.caption("Add a second tokenizer to compare with. The others are measured against the first.")
     return [current.shelf.get(name) for name in names]

@@ -1,0 +1,123 @@
+"""Two versions of one tokenizer: what changed, and whether a model trained with the old can use the new."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from explorer.analysis.overlap.lexicon import piece_digests
+from explorer.analysis.overlap.matching import pair_up, unmatched
+from explorer.analysis.overlap.recipe import MergeChange, SettingChange, changes_since, recipe
+from explorer.analysis.overlap.sides import Side, paired
+from explorer.display import Displayable
+from explorer.tokenizer.alignment import Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Changes(Displayable):
+    """Tokens are told apart by how the files spell them, and ids by what they mean."""
+
+    view = "explorer.views.compare.overlap:changes_html"
+
+    old: Side
+    new: Side
+    added_rows: Ints
+    removed_rows: Ints
+    renumbered_rows: tuple[Ints, Ints]
+    reassigned_rows: tuple[Ints, Ints]
+    ids_gone: int
+    merge_rows: list[tuple[Any, ...]]
+    setting_rows: list[SettingChange]
+
+    def __repr__(self) -> str:
+        return f"<Changes from {self.old.name} to {self.new.name}: {self.verdict}>"
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The length of each table."""
+        return {
+            "added": len(self.added_rows),
+            "removed": len(self.removed_rows),
+            "renumbered": len(self.renumbered_rows[0]),
+            "reassigned": len(self.reassigned_rows[0]),
+            "merges": len(self.merge_rows),
+            "settings": len(self.setting_rows),
+        }
+
+    @property
+    def ids_mean_the_same(self) -> bool:
+        """Whether every old id is still there, and stands for what it did."""
+        return not self.ids_gone and not self.counts["reassigned"]
+
+    @property
+    def verdict(self) -> str:
+        counts = self.counts
+        if not self.ids_mean_the_same:
+            return (
+                f"Old ids do not all mean the same. Of {self.old.size:,}, with another meaning: "
+                f"{counts['reassigned']:,}; gone: {self.ids_gone:,}. A model or data made with the old ids needs "
+                "converting."
+            )
+        if not any(counts.values()):
+            return "Nothing changed: the tokens, ids, merges and settings are the same."
+        growth = " A model needs an embedding for each new id." * bool(counts["added"])
+        return f"Every old id still means the same, though a text may now get other tokens.{growth}"
+
+    @cached_property
+    def added(self) -> "pd.DataFrame":
+        return self.new.tokens(self.added_rows)
+
+    @cached_property
+    def removed(self) -> "pd.DataFrame":
+        return self.old.tokens(self.removed_rows)
+
+    @cached_property
+    def renumbered(self) -> "pd.DataFrame":
+        """Tokens that both have, under different ids."""
+        return self._paired(self.renumbered_rows)[["text", "old_piece", "old_id", "new_id"]].rename(
+            columns={"old_piece": "piece"}
+        )
+
+    @cached_property
+    def reassigned(self) -> "pd.DataFrame":
+        """Ids that both have, for different tokens."""
+        return self._paired(self.reassigned_rows)[["old_id", "old_piece", "new_piece"]].rename(columns={"old_id": "id"})
+
+    @cached_property
+    def merges(self) -> "pd.DataFrame":
+        """Merges that were added, removed, or moved past others."""
+        import pandas as pd  # slow to import, and workers and the command line do without it
+
+        table = pd.DataFrame(self.merge_rows, columns=MergeChange._fields)
+        return table.astype({"old_rank": "Int64", "new_rank": "Int64"})
+
+    @cached_property
+    def settings(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.setting_rows, columns=SettingChange._fields)
+
+    def _paired(self, rows: tuple[Ints, Ints]) -> "pd.DataFrame":
+        return paired(self.old.tokens(rows[0]), self.new.tokens(rows[1]), "old", "new")
+
+
+def changes(old: Side, new: Side) -> Changes:
+    was, now = old.lexicon, new.lexicon
+    kept_old, kept_new = pair_up(old.tokenizer.run(piece_digests), new.tokenizer.run(piece_digests))
+    renumbered = was.ids[kept_old] != now.ids[kept_new]
+    # Ids are spread out, since `pair_up` tells repeats apart by adding to them.
+    same_old, same_new = pair_up(was.ids << 24, now.ids << 24)
+    reassigned = was.meanings[same_old] != now.meanings[same_new]
+    old_recipe = old.tokenizer.run(recipe)
+    return Changes(
+        old,
+        new,
+        unmatched(kept_new, new.size),
+        unmatched(kept_old, old.size),
+        (kept_old[renumbered], kept_new[renumbered]),
+        (same_old[reassigned], same_new[reassigned]),
+        old.size - len(same_old),
+        *new.tokenizer.run(changes_since, old_recipe, chars=len(old_recipe) // 20),
+    )

@@ -1,0 +1,140 @@
+"""`explorer.overlap`: the tokens that vocabularies share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from explorer.analysis.overlap.changes import Changes, changes
+from explorer.analysis.overlap.lexicon import lexicon
+from explorer.analysis.overlap.matching import DIFFERENT_MARKS, SAME_MARKS, match, unmatched
+from explorer.analysis.overlap.sides import Side, paired
+from explorer.display import Displayable
+from explorer.errors import ExplorerError
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.sources import load_all
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Part = Literal["shared", "only_first", "only_second"]
+_ALL = slice(None)
+PARTS: tuple[Part, ...] = ("shared", "only_first", "only_second")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Overlap(Displayable):
+    view = "explorer.views.compare.overlap:overlap_html"
+
+    first: Side
+    second: Side
+    rows: tuple[Ints, Ints]  # the partners in each vocabulary
+
+    def __repr__(self) -> str:
+        return f"<Overlap of {self.first.name} and {self.second.name}: {self.count:,} shared tokens>"
+
+    @property
+    def count(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def matching(self) -> str:
+        """How tokens were matched, in words."""
+        return SAME_MARKS if self.first.lexicon.marks == self.second.lexicon.marks else DIFFERENT_MARKS
+
+    @cached_property
+    def shared(self) -> "pd.DataFrame":
+        """One row a token that both have, with its id and piece in each."""
+        return self.tokens("shared")
+
+    @cached_property
+    def only_first(self) -> "pd.DataFrame":
+        return self.tokens("only_first")
+
+    @cached_property
+    def only_second(self) -> "pd.DataFrame":
+        return self.tokens("only_second")
+
+    def tokens(self, part: Part, script: str | None = None, page: slice = _ALL) -> "pd.DataFrame":
+        """One part, or its tokens in one script, or a page of those."""
+        side, rows = self._part(part)
+        chosen = np.flatnonzero(side.in_script(script)[rows])[page]
+        if part == "shared":
+            return paired(self.first.tokens(rows[chosen]), self.second.tokens(self.rows[1][chosen]), "first", "second")
+        return side.tokens(rows[chosen])
+
+    @cached_property
+    def by_script(self) -> "pd.DataFrame":
+        """How many tokens of each script are shared, and how many only one has."""
+        import pandas as pd  # slow to import, and workers and the command line do without it
+
+        counts = {part: side.script_counts(rows) for part in PARTS for side, rows in [self._part(part)]}
+        table = pd.DataFrame(counts).fillna(0).astype(int).rename_axis("script")
+        return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index].reset_index()
+
+    @cached_property
+    def changes(self) -> Changes:
+        """The second tokenizer, seen as a new version of the first."""
+        return changes(self.first, self.second)
+
+    @property
+    def look_related(self) -> bool:
+        """Whether these could be two versions of one tokenizer: the same kind, with most of the smaller shared."""
+        first, second = self.first.tokenizer.outline, self.second.tokenizer.outline
+        same_kind = (first.model, first.spelling) == (second.model, second.spelling)
+        return same_kind and self.count >= 0.8 * min(self.first.size, self.second.size)
+
+    def _part(self, part: Part) -> tuple[Side, Ints]:
+        if part == "shared":
+            return self.first, self.rows[0]
+        side, rows = (self.first, self.rows[0]) if part == "only_first" else (self.second, self.rows[1])
+        return side, unmatched(rows, side.size)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Overlaps(Displayable):
+    """Each pair of several tokenizers."""
+
+    view = "explorer.views.compare.overlap:overlaps_html"
+
+    sides: tuple[Side, ...]
+    pairs: dict[tuple[str, str], Overlap]  # both ways round
+
+    def __repr__(self) -> str:
+        return f"<Overlaps of {', '.join(side.name for side in self.sides)}>"
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"tokenizer": a, "other": b, "size": size, "shared": pair.count, "share": pair.count / (size or 1)}
+            for (a, b), pair in self.pairs.items()
+            for size in [pair.first.size]
+        ]
+
+    @property
+    def summary(self) -> "pd.DataFrame":
+        """For each ordered pair, how many tokens are shared, and what share of the first's vocabulary that is."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows())
+
+
+def overlaps(tokenizers: Iterable[Any]) -> Overlaps:
+    sides = tuple(Side(tokenizer, tokenizer.run(lexicon)) for tokenizer in load_all(tokenizers))
+    if len(sides) < 2:
+        raise ExplorerError("Overlap takes at least two tokenizers.")
+    pairs = {}
+    for first, second in combinations(sides, 2):
+        a, b = match(first.lexicon, second.lexicon)
+        order = np.argsort(b)
+        pairs[first.name, second.name] = Overlap(first, second, (a, b))
+        pairs[second.name, first.name] = Overlap(second, first, (b[order], a[order]))
+    names = [side.name for side in sides]
+    return Overlaps(sides, {(a, b): pairs[a, b] for a in names for b in names if a != b})
+
+
+def overlap(first: Any, second: Any) -> Overlap:
+    """The tokens that two tokenizers share by meaning, so that `Ġthe` and `▁the` are one token."""
+    return next(iter(overlaps([first, second]).pairs.values()))

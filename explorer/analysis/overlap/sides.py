@@ -1,0 +1,51 @@
+"""One tokenizer's side of a comparison. Its tokens stay in the worker until some are asked for."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.analysis.overlap.lexicon import Lexicon
+from explorer.analysis.vocabulary.columns import pack
+from explorer.analysis.vocabulary.table import Bools
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.handle import Tokenizer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    tokenizer: Tokenizer
+    lexicon: Lexicon
+
+    @property
+    def name(self) -> str:
+        return self.tokenizer.name
+
+    @property
+    def size(self) -> int:
+        return len(self.lexicon.ids)
+
+    def tokens(self, rows: Ints) -> "pd.DataFrame":
+        return self.tokenizer.run(pack, rows).to_frame()[["text", "script", "id", "piece"]]
+
+    def in_script(self, script: str | None) -> Bools:
+        """For each row, whether it is in this script. None stands for any."""
+        return np.array([script in (name, None) for name in self.lexicon.script_names])[self.lexicon.scripts]
+
+    def script_counts(self, rows: Ints) -> dict[str, int]:
+        counts = np.bincount(self.lexicon.scripts[rows]).tolist()
+        return {name: count for name, count in zip(self.lexicon.script_names, counts, strict=False) if count}
+
+
+def paired(first: "pd.DataFrame", second: "pd.DataFrame", first_name: str, second_name: str) -> "pd.DataFrame":
+    """Two tables of tokens side by side, row for row."""
+    return first[["text", "script"]].assign(
+        **{
+            f"{name}_{column}": tokens[column]
+            for name, tokens in ((first_name, first), (second_name, second))
+            for column in ("id", "piece")
+        }
+    )

@@ -1,0 +1,132 @@
+"""`tokenizer-explorer compare`: several tokenizers on a text, a corpus, their vocabularies or across languages."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from explorer.analysis.comparison import compare
+from explorer.analysis.corpus import measure, premiums
+from explorer.analysis.corpus.measuring import Progress
+from explorer.analysis.corpus.sources import SAMPLES, Paths
+from explorer.analysis.overlap import overlaps
+from explorer.cli.compare_output import Findings, print_findings
+from explorer.cli.segment import read_text
+from explorer.cli.terminal import harmless, json_option, print_json
+from explorer.errors import ExplorerError
+from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.sources import load, load_all
+
+
+@click.command("compare")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("-t", "--text", metavar="TEXT", help="Show this text side by side; - reads standard input.")
+@click.option(
+    "-c",
+    "--corpus",
+    metavar="PATH",
+    multiple=True,
+    help=f"Measure a text, JSON Lines, CSV or Parquet file, a folder of them, or a sample ({', '.join(SAMPLES)}). "
+    "Can be repeated.",
+)
+@click.option("--column", metavar="NAME", help='The column that holds the text, if it is not "text" or the like.')
+@click.option("--whole-files", is_flag=True, help="Take a text file as one document, instead of one a line.")
+@click.option("--vocabulary", is_flag=True, help="Show vocabulary overlap and, for two tokenizers, what changed.")
+@click.option("--languages", is_flag=True, help="Show premiums on the bundled, model-translated passage.")
+@click.option("--parallel", metavar="PATH", multiple=True, help="Show premiums on these files, one a language.")
+@click.option("--base", metavar="NAME", help="The language or file that premiums are over.  [default: English]")
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the whole report here.")
+@json_option
+def command(
+    sources: tuple[str, ...],
+    text: str | None,
+    corpus: tuple[str, ...],
+    column: str | None,
+    whole_files: bool,
+    vocabulary: bool,
+    languages: bool,
+    parallel: tuple[str, ...],
+    base: str | None,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """Compare tokenizers on a text, on corpus files, by vocabulary or across languages.
+
+    With none of these named, it takes a text that is piped in, or else the bundled samples. A tokenizer that loses
+    text is never named the winner. Progress goes to standard error.
+
+    \b
+    Examples:
+      tokenizer-explorer compare demo-bpe demo-unigram --text "Hello world"
+      tokenizer-explorer compare a.json b.json -c wiki.txt -c chats.csv --html report.html
+      tokenizer-explorer compare old.json new.json --vocabulary --json
+    """
+    if html and not html.parent.is_dir():  # found out now, and not after a long run
+        raise ExplorerError(f"There is no folder {html.parent} for the report.")
+    tokenizers = _load(sources)
+    languages = languages or bool(parallel or base)
+    if text is not None:
+        text = read_text(text)
+    elif not (corpus or vocabulary or languages):
+        text = None if sys.stdin.isatty() else read_text(None) or None
+        corpus = () if text else SAMPLES
+
+    found = Findings(None if text is None else compare(tokenizers, text), overlaps(tokenizers) if vocabulary else None)
+    with _progress() as progress:
+        if corpus:
+            found.corpus = measure(tokenizers, Paths(corpus), column=column, whole_files=whole_files, progress=progress)
+        if languages:
+            found.languages = premiums(tokenizers, Paths(parallel) or None, base, column=column, progress=progress)
+    if as_json:
+        print_json(found.record())
+    else:
+        print_findings(found)
+    if html:
+        _write_report(html, tokenizers, text, found)
+
+
+def _load(sources: tuple[str, ...]) -> list[Tokenizer]:
+    loaded = [load(source) for source in sources[:-1]]
+    try:
+        return load_all([*loaded, sources[-1]])
+    except ExplorerError as error:
+        hint = " A text goes after --text, and a corpus after --corpus."
+        raise ExplorerError(f"{error}" + hint * (bool(loaded) and not sources[-1].endswith(".json"))) from None
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """A bar in a terminal. Elsewhere, a line for each corpus and each further tenth of a slow one."""
+    if not sys.stderr.isatty():
+        yield _ProgressLines()
+        return
+    from rich import console, markup, progress  # a pipe does without it
+
+    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda name, share: bar.update(task, description=markup.escape(harmless(name)), completed=share)
+
+
+class _ProgressLines:
+    def __init__(self) -> None:
+        self._last = ("", 0, 0.0)
+
+    def __call__(self, name: str, share: float | None) -> None:
+        last_name, tenths, since = self._last
+        now = (name, int(10 * (share or 0)), time.monotonic())
+        if name != last_name or (now[1] > tenths and now[2] - since > 1):
+            click.echo(f"Measuring {harmless(name)}" + (f": {share:.0%}" if share else ""), err=True)
+            self._last = now
+
+
+def _write_report(path: Path, tokenizers: list[Tokenizer], text: str | None, found: Findings) -> None:
+    from explorer.views.compare.report import report_html  # slow to import
+
+    try:
+        path.write_text(report_html(tokenizers, text, corpus=found.corpus, languages=found.languages), "utf-8")
+    except OSError as error:
+        raise ExplorerError(f"The report cannot be written to {path}: {error.strerror}.") from None
+    click.echo(f"Wrote {harmless(str(path))}", err=True)

@@ -1,0 +1,62 @@
+"""The whole comparison as one HTML file, which needs no server or network."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+from explorer.analysis.comparison import compare
+from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
+from explorer.analysis.corpus.sources import ALL_SAMPLES
+from explorer.analysis.overlap import overlaps
+from explorer.errors import ExplorerError
+from explorer.tokenizer.sources import load_all
+from explorer.views.compare.corpus import measurement_body
+from explorer.views.compare.grid import SHEET
+from explorer.views.compare.languages import premiums_body
+from explorer.views.compare.overlap import overlaps_body
+from explorer.views.embed import embed
+from explorer.views.static import comparison_body
+from explorer.views.summary import summary_body
+
+# Even if some text were to get past the escaping, the page could fetch nothing.
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline' data:"
+
+
+def report_html(
+    tokenizers: Sequence[Any],
+    text: str | None = None,
+    *,
+    corpus: Measurement | None = None,
+    languages: Premiums | None = None,
+) -> str:
+    """The bundled samples and passage stand in for a missing `corpus` or `languages`.
+
+    A section that cannot be worked out says why, and the others still appear.
+    """
+    tokenizers = load_all(tokenizers)
+    title = escape("Tokenizers compared: " + ", ".join(tokenizer.name for tokenizer in tokenizers))
+    cards = "".join(f"<div><h3>{escape(each.name)}</h3>{summary_body(each)}</div>" for each in tokenizers)
+    body = "".join(
+        [
+            f'<h1>{title}</h1><div class="cards">{cards}</div>',
+            _section("Same text", lambda: comparison_body(compare(tokenizers, text or ""))) if text else "",
+            _section("Vocabulary", lambda: overlaps_body(overlaps(tokenizers))) if len(tokenizers) > 1 else "",
+            _section("Corpus", lambda: measurement_body(corpus or measure(tokenizers, ALL_SAMPLES))),
+            _section("Languages", lambda: premiums_body(languages or premiums(tokenizers))),
+        ]
+    )
+    return (
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"></head>'
+        f'<body><main class="report">{embed(body, SHEET, module="hover.js")}</main></body></html>'
+    )
+
+
+def _section(title: str, draw: Callable[[], str]) -> str:
+    try:
+        body = draw()
+    except ExplorerError as error:
+        body = f'<p class="problem">{escape(str(error))}</p>'
+    return f"<section><h2>{title}</h2>{body}</section>"
