@@ -33,7 +33,7 @@ def check_coverage(engine: Engine) -> Iterator[Finding]:
         yield from _missing_bytes(engine, "missing-bytes", missing)
         needs_unknown = bool(missing)
     elif engine.spelling.byte_fallback:
-        missing = _missing_fallbacks(engine)
+        missing = missing_fallbacks(engine)
         yield from _missing_bytes(engine, "missing-byte-tokens", missing)
         # Unigram goes through its unknown token on the way to byte tokens.
         needs_unknown = bool(missing) or engine.model["type"] == "Unigram"
@@ -56,7 +56,7 @@ def _missing_from_alphabet(engine: Engine) -> dict[str, int]:
     return {piece: byte for piece, byte in pieces.items() if piece not in engine.vocab}
 
 
-def _missing_fallbacks(engine: Engine) -> dict[str, int]:
+def missing_fallbacks(engine: Engine) -> dict[str, int]:
     """An ASCII character with a piece of its own never falls back."""
     lacking = (byte for byte in sorted(_TEXT_BYTES) if FALLBACK_PIECES[byte] not in engine.vocab)
     spelled = {ord(" "): engine.spelling.space_mark or " "}

@@ -18,6 +18,7 @@ from explorer.tokenizer.engine import Engine, library_failure_as
 # Private-use characters, which no merge or piece is expected to hold.
 _SEPARATOR, _BARRIER = "\ue000", "\U0010fffd"
 _TOKENS_IN_A_TEXT = 200
+_NEIGHBOURS = [("", ""), ("a", "a"), ("a", ""), ("", "a"), (" ", ""), ("", " "), ("\n", ""), ("1", ""), (".", ".")]
 
 
 class _Place(NamedTuple):
@@ -26,6 +27,10 @@ class _Place(NamedTuple):
     body: str  # the piece without prefix and suffix
     first: bool | None  # whether it must begin the word, or must not; None if either will do
     last: bool | None
+
+    def between(self, barrier: str) -> str:
+        """A word that holds the piece in its place, with a barrier on each side that may have one."""
+        return barrier * (not self.first) + self.body + barrier * (not self.last)
 
     def fits(self, word: str) -> bool:
         inner = word[self.first is False : len(word) - (self.last is False)]
@@ -80,9 +85,7 @@ def _obstacle(engine: Engine, row: int) -> str | None:
         place = _Place(piece, True, True)
     elif model["type"] == "Unigram" and not _model_gives(engine, piece, token_id):
         return "unreachable-outscored"
-    elif model["type"] == "BPE" and not _model_gives(
-        engine, _BARRIER * continues + body + _BARRIER * (not ends), token_id
-    ):
+    elif model["type"] == "BPE" and not _model_gives(engine, place.between(_BARRIER), token_id):
         if not model["ignore_merges"]:
             has_merge = engine.derived(first_ranks)[row] != NO_RANK
             return "unreachable-merge-order" if has_merge else "unreachable-no-merge"
@@ -105,7 +108,7 @@ def _pipeline_obstacle(engine: Engine, text: str, place: _Place) -> str | None:
             return place.fits(candidate)
         return any(place.fits(word) for word, _ in pre_tokenizer.pre_tokenize_str(candidate))
 
-    neighbours = [("", ""), ("a", "a"), (text[0], ""), ("", text[-1]), (text[0], text[-1]), ("a", ""), (" ", ".")]
+    neighbours = [*_NEIGHBOURS, (text[0], ""), ("", text[-1]), (text[0], text[-1])]
     candidates = [before + text + after for before, after in neighbours]
     for candidate in candidates:
         if reaches_model(normalizer.normalize_str(candidate) if normalizer else candidate):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from explorer.analysis.health import probing
-from explorer.analysis.health.compatibility import ALWAYS_REPAIRED, check_file
+from explorer.analysis.health.compatibility import ALWAYS_REPAIRED, check_file, check_version_1
 from explorer.analysis.health.coverage import check_coverage
 from explorer.analysis.health.decoder import check_decoder
 from explorer.analysis.health.finding import Finding, Severity, entries
@@ -39,9 +39,10 @@ FILE_CHECKS: tuple[Check, ...] = (
     check_ids,
     check_merges,
     check_decoder,
+    check_version_1,
     check_partial,
 )
-TEXT_CHECKS: tuple[Check, ...] = (check_specials,)
+TEXT_CHECKS: tuple[Check, ...] = (check_specials,)  # these run once the tokenizer is known to encode
 _ROWS_IN_A_JOB = 32_000
 
 

@@ -79,7 +79,7 @@ def _controls(vocabulary: Vocabulary, state: Browsing, query: Query) -> Query:
         "Search",
         placeholder=_HINTS[st.session_state.get(mode_key, "any")],
         type="search",
-        live="120ms",
+        live="40ms",
         max_chars=limits.SEARCH_CHARS,
         label_visibility="collapsed",
         key=state.key("search"),
