@@ -75,7 +75,7 @@ def app() -> None:
             report("Page switch, warm", f"{title}, gpt2", sorted(seconds)[2])
 
         for case, text in {"a 10,000-character word": WORD[:10_000], "1,000,000 characters": CODE[:1_000_000]}.items():
-            visit.input.fill(text)
+            visit.input.evaluate(_PASTE, text)
             started = time.perf_counter()
             expect(visit.main).to_contain_text(f"of {passage_count(text):,}:", timeout=60_000)
             visit.settle()
@@ -86,8 +86,10 @@ def app() -> None:
         report("Stepper", "one step of a whole passage", page.get_by_test_id("stepper").evaluate(_STEPS) / 1000)
 
 
+_PASTE = "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')); }"
 _SWITCH = """async ([title, hook]) => {
-  const shown = () => [...document.querySelectorAll("*")].some((e) => e.shadowRoot?.querySelector(`[data-testid=${hook}]`));
+  const holds = (element) => element.shadowRoot?.querySelector(`[data-testid=${hook}]`);
+  const shown = () => [...document.querySelectorAll("*")].some(holds);
   const started = performance.now();
   [...document.querySelectorAll("[data-testid=stTopNavLink]")].find((link) => link.textContent.includes(title)).click();
   while (!shown()) await new Promise(requestAnimationFrame);

@@ -10,20 +10,16 @@ from explorer.ui.stepper import show_stepper
 text = live_text(form="input-only", rerun=True)
 tokenizer, position = desk().tokenizer, desk().focus.pop("merges", None)
 
-
-def show_steps() -> None:
-    show_stepper(tokenizer, text, "stepper", position=position, takes_page_keys=True)
-
-
-if not tokenizer.outline.merges:
-    show_steps()
+if tokenizer.outline.merges:
+    steps, fewer, table = st.tabs(["Step by step", "First N merges", "Merge table"], key="merges", on_change="rerun")
+    if steps.open:
+        with steps:
+            show_stepper(tokenizer, text, "stepper", position=position, takes_page_keys=True)
+    if fewer.open:
+        with fewer:
+            show_first_merges(tokenizer, text)
+    if table.open:
+        with table:
+            show_merge_table(tokenizer)
 else:
-    sections = {
-        "Step by step": show_steps,
-        "First N merges": lambda: show_first_merges(tokenizer, text),
-        "Merge table": lambda: show_merge_table(tokenizer),
-    }
-    for tab, show in zip(st.tabs(list(sections), key="merges-tab", on_change="rerun"), sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_stepper(tokenizer, text, "stepper", position=position, takes_page_keys=True)

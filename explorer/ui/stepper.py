@@ -35,7 +35,7 @@ def show_stepper(
     component("stepper-app.js", *SHEETS)(data=data, key=key)
 
 
-@memo(64)
+@memo(16)
 def _stepper_data(tokenizer: Tokenizer, text: str, number: int, position: int | None) -> dict[str, Any]:
     shown = passage(tokenizer, text, number)
     data = stepper(shown, is_whole=passage_count(text) == 1).data(None if position is None else position - shown.shift)

@@ -20,10 +20,12 @@ _COUNTED = {"pre-tokenizer": "word", "model": "token", "template": "token"}
 
 def pipeline_body(pipeline: Pipeline) -> str:
     rows = []
+    framed = any(stage.name == "template" and stage.output and stage.changed for stage in pipeline.stages)
     for stage in pipeline.stages:
         problem = loss_note(pipeline.segmentation) if stage.name == "model" else stage.problem
         extra = f'<p class="problem">{escape(problem)}</p>' if problem else ""
         if stage is pipeline.stages[-1] and pipeline.round_trip and pipeline.segmentation.text:
+            extra += '<p class="quiet">The template\'s tokens were left out of the decoding.</p>' * framed
             extra += f"<div>{round_trip_html(pipeline.round_trip)}</div>"
         rows.append(_stage_html(stage, extra, always_shown=stage.name == "model" or stage is pipeline.stages[-1]))
     return f'<ol class="pipeline" data-testid="pipeline">{"".join(rows)}</ol>'
@@ -44,7 +46,7 @@ def _stage_html(stage: Stage, extra: str, always_shown: bool) -> str:
     return (
         f'<li class="{state}" data-testid="stage"><div class="which"><b>{stage.name.capitalize()}</b> '
         f'<span class="quiet">{stage.component or "none"}</span></div>'
-        f'<div class="what"><p>{_sentence_html(stage.sentence)} <span class="verdict">{verdict}</span></p>'
+        f'<div class="what"><p>{_sentence_html(stage.sentence)} <span class="effect">{verdict}</span></p>'
         f"{_output_html(stage, shown) if shown else ''}{extra}</div></li>"
     )
 

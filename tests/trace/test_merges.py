@@ -11,18 +11,7 @@ from explorer.analysis.trace.merge_table import merge_table
 from explorer.tokenizer.bundled import catalog
 from explorer.views.static import segmentation_body
 from tests.tokenizer_files import bpe, bundled_path, reference, tokenizer_file
-
-# As in Llama 2: no pre-tokenizer, and a merge that is listed before the one that makes its part.
-ONE_WORD = tokenizer_file(
-    bpe(["▁", "a", "b", "ab", "▁ab", "ba", "▁b"], [("▁", "ab"), "ba", "ab", "▁b"]),
-    normalizer={
-        "type": "Sequence",
-        "normalizers": [
-            {"type": "Prepend", "prepend": "▁"},
-            {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
-        ],
-    },
-)
+from tests.trace.samples import ONE_WORD
 
 
 def with_first(file, count):

@@ -12,7 +12,7 @@ from explorer.tokenizer.schema import STAGES, read_component
 from explorer.tokenizer.words import words
 from tests.generated import texts, tokenizer_files
 from tests.tokenizer_files import added, bpe, library_ids, reference, tokenizer_file
-from tests.trace.test_stepper import plain
+from tests.trace.samples import plain
 
 EVERY_SETTING = {
     **dict.fromkeys(["clean_text", "handle_chinese_chars", "lowercase", "strip_left", "strip_right"], True),

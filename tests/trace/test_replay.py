@@ -22,22 +22,13 @@ from explorer.tokenizer.pieces import FALLBACK_PIECES
 from explorer.tokenizer.reading import read
 from tests.generated import texts, tokenizer_files
 from tests.tokenizer_files import added, bpe, extra_cases, library_ids, reference, tokenizer_file
+from tests.trace.samples import unigram, wordpiece
 
 
 def steps_of(model, text, **stages):
     traced = explorer.trace(tokenizer_file(model, **stages), text)
     assert traced.agrees
     return [" ".join(step.pieces) for step in traced.words[0].steps]
-
-
-def unigram(scores, **settings):
-    return {"type": "Unigram", "vocab": [list(entry) for entry in scores.items()], "unk_id": 0, **settings}
-
-
-def wordpiece(pieces, most=100):
-    vocab = {piece: index for index, piece in enumerate(pieces)}
-    marks = {"unk_token": "[UNK]", "continuing_subword_prefix": "##", "max_input_chars_per_word": most}
-    return {"type": "WordPiece", "vocab": vocab, **marks}
 
 
 def sample_lines():

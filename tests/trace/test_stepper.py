@@ -1,9 +1,7 @@
 """Passages of long texts, and what the stepper says."""
 
 import random
-import re
 from dataclasses import replace
-from html import unescape
 
 import pytest
 from hypothesis import given, settings
@@ -18,13 +16,7 @@ from explorer.tokenizer.reading import read
 from explorer.views.stepper import stepper
 from tests.generated import texts, tokenizer_files
 from tests.tokenizer_files import added, bpe, tokenizer_file
-from tests.trace.test_merges import ONE_WORD
-from tests.trace.test_replay import unigram, wordpiece
-
-
-def plain(html):
-    """What is left of some HTML without its scripts, styles and tags."""
-    return unescape(re.sub(r"(?s)<(script|style).*?</\1>|<[^>]+>", "", html))
+from tests.trace.samples import ONE_WORD, plain, unigram, wordpiece
 
 
 def told(source, text):
@@ -50,6 +42,7 @@ def told(source, text):
         (wordpiece(["un"]), "undo", "The real tokenizer would fail here"),
         (unigram({"?": 0, "a": -2, "b": -2, "ab": -3}), "ab", "scores −3.00, 1.00 ahead of the runner-up"),
         (unigram({"?": 0, "a": -2, "b": -2, "ab": -4}), "ab", "It is a tie, and the longer last piece wins."),
+        (unigram({"?": 0}), "Z" * 200, "It ends as 1 token. There is no piece for Z, so one unknown token"),
         (unigram({"a": -2}, unk_id=None), "aZa", "Z is not a piece, and this file has no unknown token"),
         ({"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}, "a", "the whole word becomes the unknown token"),
     ],

@@ -88,7 +88,7 @@ def of_pre_tokenizer(step: Config) -> Sentence:
             )
         case "Split":
             pattern, is_regex = pattern_of(step)
-            if not pattern and step["behavior"] == "Isolated":
+            if not pattern and not (step["invert"] and step["behavior"] == "Removed"):
                 return say("Splits at an empty pattern, which makes each character a word of its own.")
             target = "each match of the regex {}" if is_regex else "each {}"
             where = f"each stretch between {'matches of the regex' if is_regex else 'occurrences of'} {{}}"
@@ -116,7 +116,7 @@ def of_model(engine: Engine) -> Sentence:
         method = {
             "WordPiece": f"Takes from each word the longest of {size:,} pieces that fits, again and again.",
             "Unigram": f"Finds the most probable way to spell each word with {size:,} scored pieces.",
-            "WordLevel": f"Looks each word up whole, among {size:,}.",
+            "WordLevel": f"Looks each word up whole, among {size:,} pieces.",
         }[model["type"]]
     extras = [
         spelling.prefix and say("Pieces after the first start with {}.", spelling.prefix),

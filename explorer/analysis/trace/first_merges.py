@@ -17,7 +17,7 @@ from explorer.analysis.segmentation import Segmentation, segment
 from explorer.analysis.trace.bpe import BpeReplay, Shortcut
 from explorer.analysis.trace.merge_tree import merge_tree
 from explorer.analysis.trace.replay import Replay
-from explorer.analysis.trace.whole_text import replays
+from explorer.analysis.trace.whole_text import REPLAY_COST, replays
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Alignment, Ints
@@ -90,7 +90,10 @@ class FirstMerges(Displayable):
 def _word_lifetimes(replay: Replay, all_merges: int) -> list[tuple[int, int, int, int, int]]:
     never = all_merges + 1
     if isinstance(replay, Shortcut):
-        rows = [(*row[:MERGED], min(row[MERGED], all_merges)) for row in _word_lifetimes(replay.long_way, all_merges)]
+        long_way = _word_lifetimes(replay.long_way, all_merges)
+        rows = [
+            (token_id, start, end, made, min(merged, all_merges)) for token_id, start, end, made, merged in long_way
+        ]
         return [*rows, (replay.tokens[0].id, 0, len(replay.word), all_merges, never)]
     if not isinstance(replay, BpeReplay):
         return [(token.id, token.start, token.end, 0, never) for token in replay.tokens]
@@ -132,10 +135,12 @@ def first_merges(tokenizer: Tokenizer, text: str) -> FirstMerges:
             f"This text has {longest:,} characters in a row that cannot be taken apart, and the limit for trying "
             f"fewer merges is {limits.FIRST_MERGES_UNCUT_CHARS:,}. Shorten it."
         )
-    tables, pieces = [], {}
+    tables = []
+    pieces: dict[int, Piece] = {}
     for start, end in blocks:
         lead = cuts.leads[text[start]] if start else ""
-        table, found, has_shortcut = tokenizer.run(_block_lifetimes, lead + text[start:end], chars=end - start)
+        block = lead + text[start:end]
+        table, found, has_shortcut = tokenizer.run(_block_lifetimes, block, chars=REPLAY_COST * len(block))
         table = table[table[:, START] >= len(lead)]
         table[:, [START, END]] += start - len(lead)
         tables.append(table)

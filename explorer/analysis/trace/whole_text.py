@@ -25,6 +25,8 @@ from explorer.tokenizer.words import Word, words
 if TYPE_CHECKING:
     import pandas as pd
 
+# A worker's budget is set for the library's speed, and a replay with its record costs this many times more.
+REPLAY_COST = 4
 MODELS: dict[str, Callable[[Engine, str], Replay]] = {
     "BPE": replay_bpe,
     "WordPiece": replay_wordpiece,
@@ -128,5 +130,5 @@ def trace(tokenizer: Tokenizer, text: str) -> Trace:
     """Each word's way to its tokens, step by step. Time and memory grow in line with the text."""
     tokenizer = load(tokenizer)
     check_text(text)
-    traced, alignment, dropout = tokenizer.run(_trace, text, chars=len(text))
+    traced, alignment, dropout = tokenizer.run(_trace, text, chars=REPLAY_COST * len(text))
     return Trace(traced, Segmentation(tokenizer, text, alignment, add_special_tokens=False), dropout)

@@ -23,7 +23,8 @@ from explorer.views.stepper.merges import merge_scene
 from explorer.views.stepper.scene import Scene, Speller
 
 SHEETS = ("transport.css", "stepper.css")
-_MOST_STEPS_OF_A_WORD = 300
+# Only a single token can take so many, such as a long run of unknown characters.
+_MOST_STEPS_OF_A_WORD = 101
 _MOST_SYMBOLS_AT_ONCE = 2000
 _AS_WRITTEN = Speller(Spelling(byte_level=False, byte_fallback=False, space_mark="", prefix="", suffix=""))
 
@@ -111,7 +112,8 @@ def _notes(passage: Passage) -> str:
         html = f'<p class="problem">{escape(lost)}</p>'
     remarks = list(_remarks(passage))
     if traced.agrees and passage.words:
-        remarks.insert(0, '<span class="good">✓ Ends with the same ids as the tokenizers library.</span>')
+        subject = "The other tokens have" if traced.segmentation.failure else "Ends with"
+        remarks.insert(0, f'<span class="good">✓ {subject} the same ids as in the tokenizers library.</span>')
     return f'{html}<p class="quiet">{" ".join(remarks)}</p>'
 
 

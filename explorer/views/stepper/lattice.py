@@ -32,7 +32,7 @@ def unigram_scene(speller: Speller, replay: UnigramReplay, first_colour: int) ->
     tables = [_candidates(speller, replay, paths, end) for end in range(1, len(paths))]
     tables.append(_table("The best splits", replay.last_step, [_row(speller, replay, split) for split in splits], 0))
     figure = _lattice_svg(speller, replay, [*paths, paths[-1]], first_colour) + "".join(tables)
-    return Scene(frames([*stages, speller.tokens(replay, first_colour)]), captions, figure)
+    return Scene(frames([*stages, speller.tokens(replay, first_colour)]), captions, figure, len(replay.word))
 
 
 def _text(replay: UnigramReplay, edge: Edge) -> str:
@@ -72,12 +72,16 @@ def _verdict(speller: Speller, replay: UnigramReplay, splits: list[list[Edge]]) 
         sentence = f"The best split scores <b>{_number(_total(best))}</b>, " + (
             f"{_number(lead)} ahead of the runner-up" if lead >= 0.005 else "all but level with the runner-up"
         )
-    sentence += f": {outcome(len(replay.tokens))}."
-    if strangers := [_text(replay, edge) for edge in best if edge.id is None and edge.start not in replay.lost]:
-        as_bytes = any(speller.spelling.is_fallback(token.piece) for token in replay.tokens)
-        stand_in = "byte tokens stand in" if as_bytes else "one unknown token stands in for each run"
-        sentence += f" There is no piece for {speller.some(strangers)}, so {stand_in}."
-    return sentence
+    return f"{sentence}: {outcome(len(replay.tokens))}.{about_unknowns(speller, replay)}"
+
+
+def about_unknowns(speller: Speller, replay: UnigramReplay) -> str:
+    strangers = [_text(replay, edge) for edge in path_to(replay.kept, len(replay.word)) if edge.id is None]
+    if not strangers or replay.lost:
+        return ""
+    as_bytes = any(speller.spelling.is_fallback(token.piece) for token in replay.tokens)
+    stand_in = "byte tokens stand in" if as_bytes else "one unknown token stands in for each run"
+    return f" There is no piece for {speller.some(strangers)}, so {stand_in}."
 
 
 def _candidates(speller: Speller, replay: UnigramReplay, paths: list[list[Edge]], end: int) -> str:

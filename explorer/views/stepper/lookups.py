@@ -5,10 +5,12 @@ from html import escape
 
 from explorer.analysis.trace.bpe import Shortcut
 from explorer.analysis.trace.replay import Replay
+from explorer.analysis.trace.unigram import UnigramReplay
 from explorer.analysis.trace.wordlevel import LookUp
 from explorer.analysis.trace.wordpiece import WordPieceReplay
 from explorer.views.captions import counted
 from explorer.views.marks import label
+from explorer.views.stepper.lattice import about_unknowns
 from explorer.views.stepper.scene import Scene, Speller, colour, during, frames, given_up, marked, outcome
 
 # Of a long run of failed tries, the first and the last few are shown.
@@ -41,10 +43,10 @@ def _wordpiece_caption(speller: Speller, replay: WordPieceReplay, step: int) -> 
     if step == replay.last_step:
         subject = "The whole word" if step == 1 else "The rest"
         return f"{subject}, {piece}, is in the vocabulary, so WordPiece stops: {outcome(len(replay.tokens))}."
-    prefix = f" Later pieces must start with <code>{escape(label(replay.prefix))}</code>." * (step == 1)
-    return f"After {counted(failures, 'failed look-up')}, {piece} is the longest piece that fits." + prefix * bool(
-        replay.prefix
-    )
+    caption = f"After {counted(failures, 'failed look-up')}, {piece} is the longest piece that fits."
+    if step == 1 and replay.prefix:
+        caption += f" Later pieces must start with <code>{escape(label(replay.prefix))}</code>."
+    return caption
 
 
 def _tries(speller: Speller, replay: WordPieceReplay, step: int, shade: int) -> str:
@@ -94,9 +96,9 @@ def added_scene(speller: Speller, replay: Replay, first_colour: int) -> Scene:
 
 
 def result_scene(speller: Speller, replay: Replay, first_colour: int) -> Scene:
-    caption = (
-        f"This takes {counted(replay.last_step, 'step')}, too many to draw. It ends as {outcome(len(replay.tokens))}."
-    )
+    caption = f"This takes {replay.last_step:,} steps, too many to draw. It ends as {outcome(len(replay.tokens))}."
+    if isinstance(replay, UnigramReplay):
+        caption += about_unknowns(speller, replay)
     return Scene(speller.tokens(replay, first_colour), [caption])
 
 

@@ -35,7 +35,7 @@ def merge_scene(speller: Speller, words: Sequence[Replay], first_colour: int) ->
     captions.append(_why_it_stops(replays, next_colour - first_colour))
     captions[0] = " ".join([*_about_the_start(speller, replays), captions[0]])
     tree = tree_svg(speller, trees[0], _colours(replays[0], first_colour)) if len(words) == 1 and made else ""
-    return Scene("".join(groups), captions, tree)
+    return Scene("".join(groups), captions, tree, sum(len(replay.symbols) for replay in replays))
 
 
 class _Contest:

@@ -20,12 +20,14 @@ class Scene:
     stage: str  # the pieces
     captions: list[str]  # one for each step
     figure: str = ""
+    most_pieces: int = 1  # in a row at any step, so that they can be sized to fit
 
     @property
     def html(self) -> str:
         captions = "".join(f"<p{at(step)}>{caption}</p>" for step, caption in enumerate(self.captions))
         return (
-            f'<div class="stage" tabindex="0" role="group" aria-label="Pieces" data-testid="pieces">{self.stage}</div>'
+            f'<div class="stage" tabindex="0" role="group" aria-label="Pieces" data-testid="pieces" '
+            f'style="--pieces:{self.most_pieces}">{self.stage}</div>'
             f'<div class="caption" aria-live="polite" data-testid="caption">{captions}</div>'
             f'<div class="figures">{self.figure}</div>'
         )
