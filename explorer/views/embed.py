@@ -2,10 +2,14 @@
 
 import json
 from base64 import b64encode
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from explorer.limits import MB
+from explorer.tokenizer.handle import run_isolated
+from explorer.tokenizer.worker import Budget
 from explorer.views.assets import script, styles
 
 if TYPE_CHECKING:
@@ -34,6 +38,8 @@ def chart_image(chart: "alt.TopLevelMixin", description: str) -> str:
     """A chart as an image, which needs no script, server or CDN."""
     import vl_convert
 
-    svg = vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[])
+    # In a worker, since the converter holds the interpreter for up to a second, and aborts on control characters.
+    draw = partial(vl_convert.vegalite_to_svg, allowed_base_urls=[])
+    svg = run_isolated("Drawing a chart", Budget(20, 1000 * MB), draw, chart.to_dict())
     source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
     return f'<img class="chart" src="{source}" alt="{escape(description)}">'
