@@ -28,6 +28,8 @@ def health_body(health: Health, links: bool) -> str:
         "Checked: lost characters, template, padding and truncation, ids and merges, unreachable tokens, decoding, "
         "special tokens, and library versions."
     )
+    if any(finding.code == "cannot-encode" for finding in health.findings):
+        scope = "Unreachable tokens, special tokens and round trips were not checked, since that needs encoding."
     return (
         f'<p class="verdict{" good" * healthy}" data-testid="verdict">{"✓ " * healthy}{escape(verdict(health))}</p>'
         f'{findings}{_round_trips_html(health)}<p class="quiet">{scope}</p>'

@@ -132,6 +132,11 @@ def test_a_tokenizer_that_exhausts_its_worker_still_gets_the_other_findings():
     assert check("demo-bpe").ok
 
 
+def test_a_decoder_that_exhausts_its_worker_is_a_finding():
+    health = check(byte_bpe(decoder={"type": "Sequence", "decoders": [replace("t", "t" * 100)] * 6}))
+    assert codes(health) == {"cannot-decode"}
+
+
 def test_findings_display_as_text():
     html = check(byte_bpe(added_tokens=[added("<img src=x>", 999)]))._repr_html_()
     assert "&lt;img" in html and "<img" not in html and "<button" not in html

@@ -113,6 +113,7 @@ def test_a_token_knows_what_builds_it_and_what_it_builds(hello):
     assert [(merge.rank, merge.left.piece, merge.right.piece) for merge in token.built_by] == [(1, "Ġ", "t")]
     assert (token.data, [entry.piece for entry in token.builds]) == (b" t", ["Ġtes", "Ġthis"])
     assert [entry.piece for entry in explorer.vocabulary(wordpiece()).token(8).builds] == ["the"]
+    assert "Builds 2 tokens" in token._repr_html_()
     with pytest.raises(explorer.ExplorerError, match="no token with the id 99"):
         hello.token(99)
 

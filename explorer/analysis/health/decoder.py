@@ -7,7 +7,6 @@ import numpy as np
 from explorer.analysis.health import edits
 from explorer.analysis.health.finding import Finding, Fix, quoted
 from explorer.analysis.vocabulary.table import TokenTable, token_table
-from explorer.errors import ExplorerError
 from explorer.tokenizer.components import before_model, components
 from explorer.tokenizer.document import Config
 from explorer.tokenizer.engine import Engine
@@ -16,17 +15,24 @@ from explorer.tokenizer.settings import quote
 _MOST_TRIED = 2000
 
 
-def check_decoder(engine: Engine) -> Iterator[Finding]:
+def _replacement(engine: Engine) -> tuple[str, Fix]:
     fitting = _fitting_decoder(engine)
     names = ", ".join(step["type"] for step in components({"decoder": fitting}, "decoder"))
-    remedy = f"Use a decoder that matches the pieces: {names}."
     fix = Fix(f"Set the decoder to {names}.", (edits.setting("decoder", to=fitting),))
-    try:
-        fault = _first_fault(engine)
-    except ExplorerError as error:
-        yield Finding("cannot-decode", "error", str(error).replace("this text", "some ids"), remedy, fix=fix)
-        return
-    if fault:
+    return f"Use a decoder that matches the pieces: {names}.", fix
+
+
+def cannot_decode(engine: Engine) -> Finding:
+    """The finding for when a job that decodes has failed."""
+    remedy, fix = _replacement(engine)
+    names = ", ".join(step["type"] for step in components(engine.config, "decoder"))
+    message = f"The decoder ({names}) panics, hangs or exhausts memory on some tokens, so they cannot be decoded."
+    return Finding("cannot-decode", "error", message, remedy, fix=fix)
+
+
+def check_decoder(engine: Engine) -> Iterator[Finding]:
+    if fault := _first_fault(engine):
+        remedy, fix = _replacement(engine)
         token_ids, meant, decoded = fault
         is_missing = engine.config["decoder"] is None
         cause = "Without a decoder, pieces are joined with spaces" if is_missing else "The decoder misreads the pieces"
@@ -63,8 +69,11 @@ def _first_fault(engine: Engine) -> tuple[list[int], str, str] | None:
     whole &= ~np.isin(table.ids, table.ids[1:][np.diff(table.ids) == 0])
     rows = np.flatnonzero(whole)
     tried = rows[:: len(rows) // _MOST_TRIED + 1].tolist() + rows[:_MOST_TRIED].tolist()
-    alone = {row: engine.decode([int(table.ids[row])]) for row in tried}
-    lettered = [row for row in sorted(alone, key=lambda row: table.char_counts[row] < 3) if _is_word(table, row)]
+    for token_id in table.ids[tried].tolist():
+        engine.decode([token_id])  # some decoders crash only on a token by itself
+    lettered = [
+        row for row in sorted(set(tried), key=lambda row: (table.char_counts[row] < 3, row)) if _is_word(table, row)
+    ]
     if not lettered:
         return None
     ends_word = {row: engine.spelling.ends_word(table.pieces[row]) for row in lettered}

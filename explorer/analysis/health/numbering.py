@@ -116,5 +116,6 @@ def check_merges(engine: Engine) -> Iterator[Finding]:
             f"Each merge is skipped with probability {dropout:g}, so one text can give other ids from call to call. "
             "The tokens shown here are those without dropout.",
             "Use dropout only while training a model, and save the tokenizer without it.",
+            example=own_text(engine),
             fix=Fix("Remove the dropout.", (edits.setting("model", "dropout", to=None),)),
         )

@@ -4,7 +4,6 @@ Most tokens are cleared in bulk: their texts are encoded, and an id that comes o
 put to the model alone, and then to the normalizer and pre-tokenizer between several neighbours.
 """
 
-from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -41,18 +40,20 @@ class _Place(NamedTuple):
         return self.body in inner
 
 
-def unreachable(engine: Engine, start: int, end: int) -> dict[str, list[int]]:
-    """The unreachable ones among these rows of the token table, by the code of the reason."""
+def doubtful_rows(engine: Engine, start: int, end: int) -> list[int]:
+    """Those of these rows of the token table that encoding in bulk does not clear."""
     table = engine.derived(token_table)
     # A byte's token is a safety net, and is right to be there even if no text needs it.
     rows = start + np.flatnonzero((table.is_ordinary & ~table.is_kind("single byte"))[start:end])
     seen = _ids_from(engine, [table.texts[row] for row in rows[~table.is_partial[rows]].tolist()])
-    found = defaultdict(list)
-    for row in rows[~np.isin(table.ids[rows], seen)].tolist():
-        # Another check reports a piece that is listed twice.
-        if engine.vocab[table.pieces[row]] == table.ids[row] and (reason := _obstacle(engine, row)):
-            found[reason].append(row)
-    return found
+    unseen = rows[~np.isin(table.ids[rows], seen)].tolist()
+    # Another check reports a piece that is listed twice.
+    return [row for row in unseen if engine.vocab[table.pieces[row]] == table.ids[row]]
+
+
+def obstacles(engine: Engine, rows: list[int]) -> dict[int, str]:
+    """For each of these rows that is unreachable, the code of the reason."""
+    return {row: code for row in rows if (code := _obstacle(engine, row))}
 
 
 def _ids_from(engine: Engine, texts: list[str]) -> list[int]:

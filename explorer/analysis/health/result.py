@@ -1,6 +1,5 @@
 """`explorer.check`: run every check, in jobs short enough that other people's work can come between."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -8,11 +7,11 @@ from typing import TYPE_CHECKING, Any, get_args
 from explorer.analysis.health import probing
 from explorer.analysis.health.compatibility import ALWAYS_REPAIRED, check_file, check_version_1
 from explorer.analysis.health.coverage import check_coverage
-from explorer.analysis.health.decoder import check_decoder
+from explorer.analysis.health.decoder import cannot_decode, check_decoder
 from explorer.analysis.health.finding import Finding, Severity, entries
 from explorer.analysis.health.lengths import check_padding, check_truncation
 from explorer.analysis.health.numbering import check_ids, check_merges
-from explorer.analysis.health.reach import unreachable
+from explorer.analysis.health.reach import doubtful_rows, obstacles
 from explorer.analysis.health.repair import Repair, repaired_file
 from explorer.analysis.health.round_trips import check_round_trips, survivals
 from explorer.analysis.health.specials import check_specials
@@ -38,12 +37,12 @@ FILE_CHECKS: tuple[Check, ...] = (
     check_truncation,
     check_ids,
     check_merges,
-    check_decoder,
     check_version_1,
     check_partial,
 )
 TEXT_CHECKS: tuple[Check, ...] = (check_specials,)  # these run once the tokenizer is known to encode
-_ROWS_IN_A_JOB = 32_000
+_ROWS_IN_BULK, _ROWS_ONE_BY_ONE = 50_000, 2_000
+_FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,21 +93,20 @@ class Health(Displayable):
         return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data)
 
 
-_FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
-
-
 def _run_checks(engine: Engine, checks: Iterable[Check], *args: Any) -> list[Finding]:
     found = [finding for each in checks for finding in each(engine, *args)]
     return [replace(finding, tokens=entries(engine, finding.token_ids)) for finding in found]
 
 
 def _unreachable(tokenizer: Tokenizer) -> list[Finding]:
-    rows_by_code: dict[str, list[int]] = defaultdict(list)
-    for start in range(0, tokenizer.outline.vocab_size, _ROWS_IN_A_JOB):
-        rows = min(_ROWS_IN_A_JOB, tokenizer.outline.vocab_size)
-        for code, found in tokenizer.run(unreachable, start, start + rows, chars=8 * rows).items():
-            rows_by_code[code] += found
-    return tokenizer.run(_run_checks, [report_unreachable], rows_by_code)
+    size = tokenizer.outline.vocab_size
+    rows: list[int] = []
+    codes: dict[int, str] = {}
+    for start in range(0, size, _ROWS_IN_BULK):
+        rows += tokenizer.run(doubtful_rows, start, start + _ROWS_IN_BULK, chars=4 * min(size, _ROWS_IN_BULK))
+    for start in range(0, len(rows), _ROWS_ONE_BY_ONE):
+        codes |= tokenizer.run(obstacles, rows[start : start + _ROWS_ONE_BY_ONE])
+    return tokenizer.run(_run_checks, [report_unreachable], codes)
 
 
 def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
@@ -119,20 +117,33 @@ def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
     )
 
 
-def check(tokenizer: Tokenizer) -> Health:
-    """Look for defects in a tokenizer. docs/checks.md lists every finding."""
-    tokenizer = load(tokenizer)
-    findings, round_trips, trying = tokenizer.run(_run_checks, FILE_CHECKS), {}, None
+def _text_findings(tokenizer: Tokenizer) -> list[Finding]:
+    trying = None
     try:
         for trying in tokenizer.run(probing.probe_texts):
             tokenizer.run(probing.probe, trying)
         trying = None
-        findings += tokenizer.run(_run_checks, TEXT_CHECKS)
-        findings += _unreachable(tokenizer)
-        # With a decoder at fault, every kind of text would fail for that one reason.
-        if all(each.code not in ("missing-decoder", "mismatched-decoder", "cannot-decode") for each in findings):
-            findings += tokenizer.run(_run_checks, [check_round_trips])
-            round_trips = tokenizer.run(survivals)
+        return tokenizer.run(_run_checks, TEXT_CHECKS) + _unreachable(tokenizer)
     except ExplorerError as error:
-        findings.insert(0, _cannot_encode(error, trying))
+        return [_cannot_encode(error, trying)]
+
+
+def _decoding(tokenizer: Tokenizer, can_encode: bool) -> tuple[list[Finding], dict[str, bool]]:
+    try:
+        findings = tokenizer.run(_run_checks, [check_decoder])
+        # With a decoder at fault, every kind of text would fail for that one reason.
+        if not can_encode or any(each.code.endswith("-decoder") for each in findings):
+            return findings, {}
+        return findings + tokenizer.run(_run_checks, [check_round_trips]), tokenizer.run(survivals)
+    except ExplorerError:
+        return [tokenizer.run(cannot_decode)], {}
+
+
+def check(tokenizer: Tokenizer) -> Health:
+    """Look for defects in a tokenizer. docs/checks.md lists every finding."""
+    tokenizer = load(tokenizer)
+    of_file, of_text = tokenizer.run(_run_checks, FILE_CHECKS), _text_findings(tokenizer)
+    fails = any(each.code == "cannot-encode" for each in of_text)
+    of_decoding, round_trips = _decoding(tokenizer, can_encode=not fails)
+    findings = [*of_text, *of_file, *of_decoding] if fails else [*of_file, *of_text, *of_decoding]
     return Health(tokenizer, sorted(findings, key=lambda each: get_args(Severity).index(each.severity)), round_trips)

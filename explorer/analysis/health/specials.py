@@ -54,7 +54,8 @@ def check_specials(engine: Engine) -> Iterator[Finding]:
         for key, token in specials.items()
         if token.normalized and engine.config["normalizer"]
     }
-    if missed := [key for key, text in texts.items() if all(each.added_id != key for each in words(engine, text))]:
+    matched = {each.added_id for each in words(engine, "\n".join(texts.values()))}
+    if missed := [key for key in texts if key not in matched]:
         names = [specials[key].content for key in missed]
         yield Finding(
             "special-not-matched",

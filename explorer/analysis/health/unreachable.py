@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from explorer.analysis.health.finding import Finding, count_of
+from explorer.analysis.health.samples import own_word
 from explorer.analysis.health.specials import unregistered
 from explorer.analysis.vocabulary.table import token_table
 from explorer.tokenizer.engine import Engine
@@ -45,13 +46,13 @@ _RESERVED = regex.compile(r"▁?[\[<](?=.*([a-z]{3}|[A-Z]{3}|0x))[^\s\[\]<>]{1,6
 _ALARMING_SHARE = 0.05
 
 
-def report_unreachable(engine: Engine, rows_by_code: dict[str, list[int]]) -> Iterator[Finding]:
+def report_unreachable(engine: Engine, codes_by_row: dict[int, str]) -> Iterator[Finding]:
     table, reported_elsewhere = engine.derived(token_table), set(engine.derived(unregistered))
     reserved: list[int] = []
     for code, (reason, remedy) in _REASONS.items():
         rows: list[int] = []
-        for row in rows_by_code.get(code, ()):
-            if table.pieces[row] not in reported_elsewhere:
+        for row, found in codes_by_row.items():
+            if found == code and table.pieces[row] not in reported_elsewhere:
                 (reserved if _RESERVED.fullmatch(table.pieces[row]) else rows).append(row)
         if rows:
             alarming = code == "unreachable-no-merge" or len(rows) > _ALARMING_SHARE * len(table.ids)
@@ -62,9 +63,7 @@ def report_unreachable(engine: Engine, rows_by_code: dict[str, list[int]]) -> It
                 f"{reason.format('it' if len(rows) == 1 else 'them')}. A model never learns what such a token means.",
                 remedy,
                 tuple(table.ids[rows].tolist()),
-                next(
-                    (table.texts[row] for row in rows if not table.is_partial[row] and table.texts[row].strip()), None
-                ),
+                next(filter(None, (_example(engine, row) for row in rows)), None),
             )
     if reserved:
         yield Finding(
@@ -75,6 +74,14 @@ def report_unreachable(engine: Engine, rows_by_code: dict[str, list[int]]) -> It
             "To put one to use, register it with add_special_tokens().",
             tuple(sorted(table.ids[reserved].tolist())),
         )
+
+
+def _example(engine: Engine, row: int) -> str | None:
+    """The text that one would expect to give the token."""
+    table = engine.derived(token_table)
+    if table.is_partial[row] or not table.texts[row].strip():
+        return None
+    return engine.derived(own_word) * engine.spelling.continues_word(table.pieces[row]) + table.texts[row]
 
 
 def check_partial(engine: Engine) -> Iterator[Finding]:

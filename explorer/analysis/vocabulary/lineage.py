@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.analysis.vocabulary.table import Entry, TokenTable, token_table
+from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.engine import Engine
@@ -33,7 +34,9 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TokenDetail:
+class TokenDetail(Displayable):
+    view = "explorer.views.vocabulary:token_html"
+
     entry: Entry
     data: bytes
     kind: str

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from explorer import limits
 from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.analysis.vocabulary.result import Found
 from explorer.analysis.vocabulary.search import Mode, Order
@@ -80,7 +79,6 @@ def _controls(vocabulary: Vocabulary, state: Browsing, query: Query) -> Query:
         placeholder=_HINTS[st.session_state.get(mode_key, "any")],
         type="search",
         live="40ms",
-        max_chars=limits.SEARCH_CHARS,
         label_visibility="collapsed",
         key=state.key("search"),
     )
@@ -113,5 +111,7 @@ def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> Non
     token = None
     with errors_shown():  # a template can name an id that no token has
         token = vocabulary.token(*state.opened or (int(found.tokens.id[0]), found.tokens.piece[0]))
-    html = rows_html(found.tokens, token.entry if token else None, links=True) + (card_html(token) if token else "")
+    html = rows_html(found.tokens, token.entry if token else None, links=True) + (
+        card_html(token, links=True) if token else ""
+    )
     show_actions(f'<div class="browser">{html}</div>', *SHEETS, key="vocabulary-rows", before_rerun=open_token)

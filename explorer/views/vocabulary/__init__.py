@@ -1,13 +1,18 @@
 """A vocabulary as figures, charts, a table and a card for one token."""
 
 from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.analysis.vocabulary.lineage import TokenDetail
 from explorer.errors import ExplorerError
 from explorer.views.embed import chart_image, embed
 from explorer.views.vocabulary.gallery import sections
-from explorer.views.vocabulary.listing import SHEETS, figures_html, rows_html
+from explorer.views.vocabulary.listing import SHEETS, card_html, figures_html, rows_html
 
 _NOTEBOOK_ROWS = 20
 _NOTEBOOK_WIDTH = 300
+
+
+def token_html(token: TokenDetail) -> str:
+    return embed(card_html(token, links=False), *SHEETS)
 
 
 def vocabulary_html(vocabulary: Vocabulary) -> str:

@@ -69,7 +69,7 @@ def _cell(row: dict[Any, Any], name: str) -> str:
     return "" if pd.isna(row[name]) else format(row[name], _FORMATS.get(name, ""))
 
 
-def card_html(token: TokenDetail) -> str:
+def card_html(token: TokenDetail, links: bool) -> str:
     entry, is_whole = token.entry, is_whole_text(token.data)
     facts = {
         "Id": str(entry.id),
@@ -85,17 +85,17 @@ def card_html(token: TokenDetail) -> str:
     builds = ""
     if token.builds:
         heading = f"{'Builds' if token.model == 'BPE' else 'Part of'} {counted(token.builds_count, 'token')}"
-        builds = f'<p class="part">{heading}</p>{entries_html(token.builds, token.builds_count, links=True)}'
+        builds = f'<p class="part">{heading}</p>{entries_html(token.builds, token.builds_count, links)}'
     return (
         '<div class="card" tabindex="0" role="region" aria-label="The open token" data-testid="token-card">'
         f'<p class="meaning"><span class="t c0">{escape(label(entry.text, 200)) or "&nbsp;"}</span></p>'
-        f'<dl class="facts">{listed}</dl><p class="part">How it is built</p>{_origin_html(token)}{builds}</div>'
+        f'<dl class="facts">{listed}</dl><p class="part">How it is built</p>{_origin_html(token, links)}{builds}</div>'
     )
 
 
-def _origin_html(token: TokenDetail) -> str:
+def _origin_html(token: TokenDetail, links: bool) -> str:
     merges = "".join(
-        f'<p class="merge">{entry_html(merge.left, True)} + {entry_html(merge.right, True)} '
+        f'<p class="merge">{entry_html(merge.left, links)} + {entry_html(merge.right, links)} '
         f'<span class="quiet">rank {merge.rank:,}</span></p>'
         for merge in token.built_by
     )
