@@ -5,7 +5,7 @@ export function bringIntoView(element, boxSelector) {
   if (!element) return;
   const box = element.closest(boxSelector);
   const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - 4;
+  if (inner.top < outer.top || inner.bottom + inner.height / 2 > outer.bottom) box.scrollTop += inner.top - outer.top - 4;
   if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.right - outer.right + 4;
 }
 
