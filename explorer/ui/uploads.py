@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.limits import FILE_BYTES, MB
 
@@ -23,7 +24,8 @@ def take_uploads(
 
     def hand_over() -> None:
         files = st.session_state[widget_key] or []
-        files = files if isinstance(files, list) else [files]
+        # After a click during a long run, the browser names the files that were handed over already.
+        files = [file for file in (files if isinstance(files, list) else [files]) if isinstance(file, UploadedFile)]
         st.session_state[arrived_key] = [Upload(file.name, file.getvalue()) for file in files]
         st.session_state[round_key] += 1  # a new key is a new, empty widget
         # Streamlit would hold every file until the session ends.
