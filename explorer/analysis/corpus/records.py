@@ -34,6 +34,8 @@ def sample(remaining: Iterator[str]) -> list[str]:
 
 
 def _record(number: int, line: str) -> dict[str, Any]:
+    if number == 1 and line.lstrip().startswith("["):
+        raise ExplorerError("It is a JSON array. Save it as JSON Lines, with one object on each line.")
     try:
         record = orjson.loads(line) if line.strip() else {}
     except orjson.JSONDecodeError as error:

@@ -26,6 +26,10 @@ class _Layout(NamedTuple):
         """The share of the rows that are as wide as the header."""
         return statistics.fmean([len(row) == len(self.header) for row in self.rows] or [0])
 
+    @property
+    def is_table(self) -> bool:
+        return sum(map(bool, self.header)) > 1 and self.fit > 0.5
+
 
 def _layouts(head: list[str]) -> Iterator[_Layout]:
     """Each line near the top, taken for the header under each separator."""
@@ -41,27 +45,26 @@ def _layouts(head: list[str]) -> Iterator[_Layout]:
 
 def _likeliest(layouts: list[_Layout]) -> _Layout:
     """The first with several named columns that its rows follow, or else a single column."""
-    tables = [each for each in layouts if sum(map(bool, each.header)) > 1 and each.fit > 0.5]
+    tables = [each for each in layouts if each.is_table]
     first = (tables or layouts)[0].line
     return max(
         (each for each in tables or layouts if each.line == first), key=lambda each: (each.fit, len(each.header))
     )
 
 
-def _with_column(layouts: list[_Layout], wanted: str | None) -> _Layout:
-    named = [each for each in layouts if matching(each.header, wanted) is not None]
-    if not named:
-        error = no_such_column([name for name in _likeliest(layouts).header if name], wanted)
-        raise ExplorerError(f"{error} If these are not names, add a header row.")
-    return max((each for each in named if each.line == named[0].line), key=lambda each: (len(each.header), each.fit))
+def _named(layouts: list[_Layout], wanted: str | None) -> _Layout | None:
+    """The first that has the column. A title leaves its last cell empty; below a full row there is only data."""
+    last_line = next((each.line for each in layouts if each.is_table and each.header[-1]), layouts[-1].line)
+    named = [each for each in layouts if each.line <= last_line and matching(each.header, wanted) is not None]
+    first = [each for each in named if each.line == named[0].line]
+    return max(first, key=lambda each: (len(each.header), each.fit), default=None)
 
 
 def columns(text: IO[str]) -> list[str]:
     layouts = list(_layouts(sample(lines(text))))
     if not layouts:
         return []
-    has_usual_name = any(matching(each.header, None) for each in layouts)
-    layout = _with_column(layouts, None) if has_usual_name else _likeliest(layouts)
+    layout = _named(layouts, None) or _likeliest(layouts)
     rows = [[""] * len(layout.header), *layout.rows]
     return [name for name in likeliest_first(zip(layout.header, row, strict=False) for row in rows) if name]
 
@@ -71,9 +74,14 @@ def documents(text: IO[str], wanted: str | None) -> Iterator[str]:
     head = sample(remaining)
     if not (layouts := list(_layouts(head))):
         return
-    layout = _with_column(layouts, wanted)
+    if not (layout := _named(layouts, wanted)):
+        error = no_such_column([name for name in _likeliest(layouts).header if name], wanted)
+        raise ExplorerError(f"{error} If these are not names, add a header row.")
     column, width = layout.header.index(matching(layout.header, wanted) or ""), len(layout.header)
-    reader = csv.reader(chain(head[layout.line :], remaining), delimiter=layout.separator, strict=True)
+    padded = width > 1 and all(name.startswith(" ") for name in layout.header[1:])
+    reader = csv.reader(
+        chain(head[layout.line :], remaining), delimiter=layout.separator, skipinitialspace=padded, strict=True
+    )
     line = layout.line + 1
     try:
         for row in reader:
@@ -82,7 +90,8 @@ def documents(text: IO[str], wanted: str | None) -> Iterator[str]:
                     f"Line {line:,} has {len(row)} cells, but the header has {width}. "
                     f"Put quotes around any text that holds {layout.separator!r}."
                 )
-            yield row[column] if column < len(row) and row != layout.header else ""
+            is_filled = column < len(row) and row[column].strip() and row != layout.header
+            yield row[column] if is_filled else ""
             line = layout.line + reader.line_num + 1
     except csv.Error as error:
         raise ExplorerError(

@@ -6,6 +6,7 @@ import pandas as pd
 
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.views import palette
+from explorer.views.marks import label
 
 _HEIGHT, _WIDTH = 260, 400
 _MOST_POINTS = 200
@@ -15,7 +16,8 @@ _COUNTS = alt.Axis(tickCount=4, grid=False, labelExpr="format(datum.value, '~s')
 def _lines(measurement: Measurement, table: pd.DataFrame) -> alt.Chart:
     """A tokenizer that loses text is named as such, since its line would otherwise flatter it."""
     names = {
-        row["tokenizer"]: row["tokenizer"] + " (loses text)" * (not row["keeps_text"]) for row in measurement.rows()
+        row["tokenizer"]: " ".join(map(label, row["tokenizer"].split(" "))) + " (loses text)" * (not row["keeps_text"])
+        for row in measurement.rows()
     }
     points = pd.concat([table[:0], *(_thinned(line) for _, line in table.groupby("tokenizer", sort=False))])
     colour = alt.Color(
