@@ -12,12 +12,13 @@ from explorer.analysis.vocabulary.facets import FACETS
 from explorer.analysis.vocabulary.table import Bools, TokenTable, token_table
 from explorer.errors import ExplorerError
 from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.pieces import escaped, unescaped
 
 Mode = Literal["any", "text", "piece", "id", "regex"]
 Order = Literal["id", "longest", "shortest", "text"]
 
-# A lone surrogate, which no token's text can hold.
-_SEPARATOR = "\udfff"
+# No token's text holds this byte, since a stray one is written out as \xFF.
+_SEPARATOR = escaped(b"\xff")
 _ID_RANGE = regex.compile(r"\s*([0-9]{1,18})(?:\s*[-–]\s*([0-9]{1,18}))?\s*")
 
 
@@ -99,14 +100,14 @@ def _by_id(table: TokenTable, wanted: str) -> Bools:
     return matches
 
 
-def joined_texts(engine: Engine) -> str:
-    return _SEPARATOR.join([*engine.derived(token_table).texts, ""])
+def joined_texts(engine: Engine) -> bytes:
+    return unescaped(_SEPARATOR.join([*engine.derived(token_table).texts, ""]))
 
 
-def regex_hits(pattern: str, texts: str) -> Bools:
+def regex_hits(pattern: str, texts: bytes) -> Bools:
     """Which of the `joined_texts` match. It needs no engine, so it can run under a tight budget of its own."""
     try:
         search = regex.compile(pattern).search
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise ExplorerError(f"This is not a valid regex: {error}.") from None
-    return np.fromiter(map(bool, map(search, texts.split(_SEPARATOR)[:-1])), bool)
+    return np.fromiter(map(bool, map(search, escaped(texts).split(_SEPARATOR)[:-1])), bool)
