@@ -6,11 +6,22 @@ from typing import TYPE_CHECKING, Any
 from explorer.errors import ExplorerError
 
 if TYPE_CHECKING:
-    from explorer.analysis.comparison import compare
-    from explorer.analysis.decoding import decode, round_trip
-    from explorer.analysis.segmentation import segment
-    from explorer.tokenizer.handle import Tokenizer
-    from explorer.tokenizer.sources import load
+    from explorer.analysis.comparison import compare as compare
+    from explorer.analysis.corpus import measure as measure
+    from explorer.analysis.decoding import decode as decode
+    from explorer.analysis.decoding import round_trip as round_trip
+    from explorer.analysis.health import check as check
+    from explorer.analysis.overlap import overlap as overlap
+    from explorer.analysis.pipeline import pipeline as pipeline
+    from explorer.analysis.segmentation import segment as segment
+    from explorer.analysis.trace import trace as trace
+    from explorer.analysis.trace.first_merges import first_merges as first_merges
+    from explorer.analysis.trace.merge_table import merge_table as merge_table
+    from explorer.analysis.train import train as train
+    from explorer.analysis.vocabulary import vocabulary as vocabulary
+    from explorer.tokenizer.handle import Tokenizer as Tokenizer
+    from explorer.tokenizer.sources import load as load
+    from explorer.views.playground import playground as playground
 
 # Each name is imported on first use, which keeps `import explorer` quick.
 _HOMES = {
@@ -21,6 +32,8 @@ _HOMES = {
     "round_trip": "analysis.decoding",
     "compare": "analysis.comparison",
     "trace": "analysis.trace",
+    "first_merges": "analysis.trace.first_merges",
+    "merge_table": "analysis.trace.merge_table",
     "pipeline": "analysis.pipeline",
     "train": "analysis.train",
     "vocabulary": "analysis.vocabulary",
@@ -30,7 +43,8 @@ _HOMES = {
     "playground": "views.playground",
 }
 
-__all__ = ["ExplorerError", "Tokenizer", "compare", "decode", "load", "round_trip", "segment"]
+# The playground needs an extra, so `from explorer import *` leaves it out.
+__all__ = ["ExplorerError", *(name for name in _HOMES if name != "playground")]
 
 
 def __getattr__(name: str) -> Any:
@@ -40,4 +54,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return ["ExplorerError", *_HOMES]

@@ -12,7 +12,7 @@ const MARKUP = `
   <input type="range" min="0" aria-label="Step">
   <span data-testid="step"></span>`;
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
-const USES_ARROWS = "input, textarea, select, [role=radio], [role=slider], [role=tab], [role=radiogroup] *";
+const USES_ARROWS = "input:not([type=checkbox]), textarea, select, [role=radio], [role=slider], [role=tab], [role=radiogroup] *";
 
 export class Transport {
   // host: { noun, paint(step), pace(step) -> { delay, stride } }
