@@ -1,5 +1,6 @@
 """Whether a stretch's tokens spell the stretch, judged from their ids alone, which is much cheaper than offsets."""
 
+import hashlib
 import string
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from explorer.tokenizer.stretches import Stretches, edges_of
 
 
 def _byte_weights() -> Ints:
-    """A random number for each byte. Whitespace weighs nothing, and a capital weighs the same as its small letter."""
-    weights = np.random.default_rng(0).integers(1, 2**63, 256)
+    """An arbitrary number for each byte. Whitespace weighs nothing, and a capital as much as its small letter."""
+    weights = np.frombuffer(hashlib.shake_128().digest(8 * 256), np.int64).copy()
     weights[list(string.ascii_uppercase.encode())] = weights[list(string.ascii_lowercase.encode())]
     weights[is_blank(np.arange(256))] = 0
     return weights
