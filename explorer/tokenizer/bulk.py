@@ -14,6 +14,7 @@ from explorer.tokenizer.cuts import Cuts, code_points
 from explorer.tokenizer.divider import DIVIDER, DividingEngine, dividing_library
 from explorer.tokenizer.encoding import align
 from explorer.tokenizer.engine import Engine, is_library_failure
+from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.stretches import Stretches, edges_of
 
 _CALLS_A_GROUP = 400
@@ -65,6 +66,22 @@ def _divided(dividing: Any, texts: list[str]) -> Tokens:
 
 def _ids(encodings: list[Any]) -> Ints:
     return np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64)
+
+
+def bytes_and_kinds(engine: Engine, ids: Ints) -> tuple[list[bytes], Ints]:
+    """What `engine.piece` says of each id. Most pieces are plain text, and need not be looked at one by one."""
+    spelling, kinds = engine.spelling, np.full(len(ids), Kind.TEXT, np.int64)
+    if spelling.byte_level or spelling.byte_fallback:
+        data, odd = [b""] * len(ids), np.arange(len(ids))
+    else:
+        data = list(map(str.encode, spelling.escaped_texts(list(map(engine.library.id_to_token, ids.tolist())))))
+        odd = np.flatnonzero(
+            np.isin(ids, list(engine.added)) | (ids == (-1 if engine.unknown_id is None else engine.unknown_id))
+        )
+    for place, piece in zip(odd.tolist(), map(engine.piece, ids[odd].tolist()), strict=True):
+        if piece:
+            data[place], kinds[place] = piece.data, piece.kind
+    return data, kinds
 
 
 def align_each(engine: Engine, stretches: Stretches) -> Alignment:

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.analysis.corpus.spelled import Spelled
 from explorer.analysis.corpus.words import is_blank, words_of
 from explorer.tokenizer.alignment import Ints, covered
-from explorer.tokenizer.bulk import Tokens, align_each
+from explorer.tokenizer.bulk import Tokens, align_each, bytes_and_kinds
 from explorer.tokenizer.cuts import code_points
 from explorer.tokenizer.encoding import may_drop
 from explorer.tokenizer.engine import Engine
@@ -35,8 +35,7 @@ class Encoded:
         # For each token, its stretch and its place among the distinct ids.
         self.owners = np.arange(len(stretches)).repeat(self.lengths)
         self.ids, self.places = distinct(ids)
-        self.pieces = [piece for piece in map(engine.piece, self.ids.tolist()) if piece]
-        self.kinds = np.fromiter((piece.kind for piece in self.pieces), np.int64)
+        self.pieces, self.kinds = bytes_and_kinds(engine, self.ids)
 
         self._of_pieces = Spelled.of_pieces(self.pieces)
         self._written = Spelled.of_stretches(stretches)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from explorer.analysis.corpus.words import is_blank
 from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.pieces import Piece
 from explorer.tokenizer.stretches import Stretches, edges_of
 
 
@@ -38,8 +37,7 @@ class Spelled(NamedTuple):
         return cls._of(data, char_starts[stretches.edges])
 
     @classmethod
-    def of_pieces(cls, pieces: list[Piece]) -> "Spelled":
-        data = [piece.data for piece in pieces]
+    def of_pieces(cls, data: list[bytes]) -> "Spelled":
         return cls._of(np.frombuffer(b"".join(data), np.uint8), edges_of(np.fromiter(map(len, data), np.int64)))
 
     @classmethod

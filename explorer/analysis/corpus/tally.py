@@ -11,7 +11,7 @@ from explorer.analysis.corpus.words import UNSPACED
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.bulk import encode_groups
 from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.pieces import Kind
+from explorer.tokenizer.pieces import Kind, readable
 from explorer.tokenizer.stretches import Stretches, edges_of
 
 WORST_WORDS = 50
@@ -77,7 +77,7 @@ def _worst_words(encoded: Encoded, earlier: list[SplitWord]) -> list[SplitWord]:
         tokens = slice(token_edges[owner], token_edges[owner + 1])
         places = encoded.places[tokens][encoded.word_of_token[tokens] == word]
         has_space = start > encoded.stretches.edges[owner] and text[start - 1] == " "
-        found.append(SplitWord(text[start - has_space : end], [encoded.pieces[place].text for place in places]))
+        found.append(SplitWord(text[start - has_space : end], [readable(encoded.pieces[place]) for place in places]))
         known.add(text[start:end])
         if len(found) == WORST_WORDS:
             break
