@@ -91,7 +91,7 @@ def test_own_files_with_a_column_a_bad_file_and_a_reload(visit):
 
 
 def test_a_long_measurement_can_be_cancelled(visit):
-    noise = random.Random(0).randbytes(8_000_000).hex(" ", 5).replace("00", "\n").encode()
+    noise = random.Random(0).randbytes(5_000_000).hex(" ", 5).replace("00", "\n").encode()
     click(visit.open("compare", tokenizer=PAIR, section="Corpus"), "Your files", "radio")
     visit.main.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": noise})
     visit.page.get_by_text("Measuring file 1 of 1").wait_for()

@@ -15,7 +15,7 @@ from explorer.analysis.corpus.words import split_and_size
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer, run_isolated
-from explorer.tokenizer.stretches import Split, Tail
+from explorer.tokenizer.stretches import Split, Stretches, Tail
 from explorer.tokenizer.worker import Budget
 
 # About a second of work, so that progress shows, cancelling is prompt and other visitors get their turn.
@@ -68,10 +68,7 @@ class Count:
         stretches, tallies = parts.stretches, []
         for first, last in stretches.groups(_CHARS_A_JOB):
             group = stretches.between(first, last)
-            with turn_for(len(group.text)):
-                job = (group, repeats[first:last], self.worst_words)
-                found, self.worst_words = self.tokenizer.run(tally, *job, chars=len(group.text))
-            tallies += found
+            tallies += self._tally(group, repeats[first:last])
             yield last / len(stretches)
         self.totals = sum((each.totals for each in tallies), self.totals)
         self._add_uses(tallies)
@@ -80,6 +77,15 @@ class Count:
         tokens = sums(lengths[parts.order], np.concatenate([[0], parts.document_ends, [len(parts.order)]]))
         tokens[0] += self._unfinished_tokens
         self.document_tokens, self._unfinished_tokens = tokens[:-1], tokens[-1]
+
+    def _tally(self, group: Stretches, repeats: Ints) -> list[Tally]:
+        name, chars = self.tokenizer.name, len(group.text)
+        try:
+            with turn_for(chars):
+                tallies, self.worst_words = self.tokenizer.run(tally, group, repeats, self.worst_words, chars=chars)
+        except ExplorerError as error:
+            raise ExplorerError(f"With {name}: " * (not str(error).startswith(name)) + str(error)) from None
+        return tallies
 
     def _add_uses(self, tallies: list[Tally]) -> None:
         self.ids, places = np.unique(np.concatenate([self.ids, *(each.ids for each in tallies)]), return_inverse=True)

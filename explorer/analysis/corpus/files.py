@@ -88,7 +88,7 @@ def _all_batches(file: CorpusFile) -> list[Batch]:
     found, size = [], 0
     for batch in _batches(file):
         found.append(batch)
-        size += len(batch.data) + len(batch.ends)
+        size += len(batch.data) + batch.ends.nbytes
         if size > 2 * limits.UPLOADED_CORPUS_BYTES:  # a small Parquet file can unpack to any size
             raise _too_large()
     return found

@@ -56,9 +56,8 @@ class Changes(Displayable):
         counts = self.counts
         if not self.ids_mean_the_same:
             return (
-                f"Old ids do not all mean the same. Of {self.old.size:,}, with another meaning: "
-                f"{counts['reassigned']:,}; gone: {self.ids_gone:,}. A model or data made with the old ids needs "
-                "converting."
+                f"Old ids do not all mean the same: of {self.old.size:,}, {counts['reassigned']:,} changed meaning and "
+                f"{self.ids_gone:,} went away. A model or data made with the old ids needs converting."
             )
         if not any(counts.values()):
             return "Nothing changed: the tokens, ids, merges and settings are the same."

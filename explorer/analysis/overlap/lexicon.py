@@ -21,6 +21,7 @@ class Lexicon(NamedTuple):
     texts: Ints  # a digest of each token's bytes, without the mark
     marked: Bools
     is_fallback: Bools
+    is_basic: Bools  # a special token or a single character, of which every vocabulary starts with hundreds
     scripts: Ints  # positions in `script_names`
     script_names: list[str]
     marks: Marks
@@ -50,7 +51,9 @@ def _lexicon(engine: Engine) -> Lexicon:
         marks = "starts" if has_starts else "nothing"
     names = [*table.script_names, "No script"]
     is_fallback = table.is_kind("single byte") & (not spelling.byte_level)
-    return Lexicon(table.ids, _digests(texts), marked, is_fallback, table.scripts % len(names), names, marks)
+    is_basic = table.is_kind("special") | (table.char_counts <= 1)
+    scripts = table.scripts % len(names)
+    return Lexicon(table.ids, _digests(texts), marked, is_fallback, is_basic, scripts, names, marks)
 
 
 def piece_digests(engine: Engine) -> Ints:

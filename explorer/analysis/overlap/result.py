@@ -59,9 +59,10 @@ class Overlap(Displayable):
         return self.tokens("only_second")
 
     def tokens(self, part: Part, script: str | None = None, page: slice = _ALL) -> "pd.DataFrame":
-        """One part, or its tokens in one script, or a page of those."""
+        """A part, its tokens in one script, or a page of those. Special tokens and single characters come last."""
         side, rows = self._part(part)
-        chosen = np.flatnonzero(side.in_script(script)[rows])[page]
+        chosen = np.flatnonzero(side.in_script(script)[rows])
+        chosen = chosen[np.argsort(side.lexicon.is_basic[rows[chosen]], kind="stable")][page]
         if part == "shared":
             return paired(self.first.tokens(rows[chosen]), self.second.tokens(self.rows[1][chosen]), "first", "second")
         return side.tokens(rows[chosen])

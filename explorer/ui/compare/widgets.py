@@ -52,6 +52,8 @@ def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
         st.session_state[SECTION_KEY] = SAME_TEXT
 
     with errors_shown():
-        show_view(comparison_body(compare(tokenizers, text)), key="side-by-side")
+        # A dialog lies outside the app's root element, and so does not inherit its colour scheme.
+        look = f'class="tx {desk().look}" style="color-scheme:{"dark" if st.context.theme.type == "dark" else "light"}"'
+        show_view(f"<div {look}>{comparison_body(compare(tokenizers, text))}</div>", key="side-by-side")
     if st.button("Use as the text", on_click=take_over, help="Replaces the text that all pages share."):
         st.rerun()

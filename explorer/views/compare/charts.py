@@ -10,7 +10,8 @@ from explorer.views.marks import label
 
 _HEIGHT, _WIDTH = 260, 400
 _MOST_POINTS = 200
-_COUNTS = alt.Axis(tickCount=4, grid=False, labelExpr="format(datum.value, '~s')")
+_ROUND_NUMBERS = [first * 10**power for power in range(11) for first in (1, 3)]
+_COUNTS = alt.Axis(values=_ROUND_NUMBERS, grid=False, labelOverlap=True, labelExpr="format(datum.value, '~s')")
 
 
 def _lines(measurement: Measurement, table: pd.DataFrame) -> alt.Chart:
