@@ -24,11 +24,7 @@ def _script(page: str) -> Path:
 
 
 def current_page() -> st.Page:
-    pages = [
-        st.Page(_script(page), title=page.capitalize(), help=about)
-        for page, about in PAGES.items()
-        if _script(page).exists()
-    ]
+    pages = [st.Page(_script(page), title=page.capitalize(), help=about) for page, about in PAGES.items()]
     return st.navigation(pages, position="top")
 
 

@@ -1,10 +1,14 @@
 """What the app adds to Streamlit's server."""
 
 import asyncio
+import gc
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from importlib import import_module
+from pkgutil import walk_packages
 from typing import Any
 
 import streamlit as st
@@ -13,6 +17,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from explorer import ui
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
@@ -23,6 +28,7 @@ from explorer.ui.state import forget_idle_visitors
 TYPING_ROUTE = "typing"
 _SWEEP_SECONDS = 60
 _WARMED = 4
+_FIRST_PAGE_SECONDS = 3
 
 # Called at start-up, once Streamlit has read its settings.
 when_ready: list[Callable[[], None]] = []
@@ -50,6 +56,11 @@ def _warm_up() -> None:
     """Start typing workers while the browser is still opening."""
     for tokenizer in shelf.offered[:_WARMED] or [shelf.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
+    # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
+    time.sleep(_FIRST_PAGE_SECONDS)
+    for module in walk_packages(ui.__path__, "explorer.ui."):
+        import_module(module.name)
+    gc.freeze()  # or each full collection would visit every imported object while keys wait
 
 
 async def _sweep() -> None:

@@ -31,7 +31,7 @@ class Desk:
     examples: dict[str, str] = field(default_factory=dict)  # what is typed in the lessons' own boxes
     compared: list[str] = field(default_factory=list)
     presenting: bool = False
-    # Left by one page for the next, which pops it: {"merges": position in the text} or {"vocabulary": id}.
+    # Left by one page for the next, which pops it: {"merges": position in the text} or {"vocabulary": id or ids}.
     focus: dict[str, Any] = field(default_factory=dict)
     secret: str = field(default_factory=new_secret)  # lets this tab alone use the typing route
 

@@ -56,7 +56,7 @@ def running_app(*arguments, command=COMMAND, port=None, **options):
 class Visit:
     def __init__(self, page, url):
         self.page, self.url, self._faults = page, url, []
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: self._faults.append(f"script error: {error}"))
         page.on("request", self._note_request)
         self.input = page.get_by_test_id("text-input")
