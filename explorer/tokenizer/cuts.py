@@ -63,5 +63,6 @@ class Cuts:
         """Every cut in a text, given as code points. Many times faster than searching for `pattern`."""
         if not self.leads:
             return np.empty(0, np.int64)
-        separators = np.flatnonzero(np.logical_or.reduce([points[1:] == ord(char) for char in self.leads])) + 1
+        low = np.flatnonzero(points[1:] <= ord(max(self.leads))) + 1
+        separators = low[np.isin(points[low], code_points("".join(self.leads)))]
         return separators[in_class(points[separators - 1], self.left)]

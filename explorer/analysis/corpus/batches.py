@@ -20,6 +20,7 @@ class Batch(NamedTuple):
     """The first document may have begun in an earlier batch, and the last may go on in the next."""
 
     data: bytes  # UTF-8
+    chars: int
     ends: Ints  # in characters: where each document ends that ends here; an empty one repeats the end before it
     progress: float | None  # the share of the corpus read so far, if its size is known
 
@@ -49,7 +50,7 @@ def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> I
 def _batch(parts: list[str], ends: list[int], progress: float | None) -> Batch:
     text = "".join(parts)
     try:
-        return Batch(text.encode(), np.array(ends, np.int64), progress)
+        return Batch(text.encode(), len(text), np.array(ends, np.int64), progress)
     except UnicodeEncodeError as error:
         raise ExplorerError(
             f"It holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts. "

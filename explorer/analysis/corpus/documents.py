@@ -26,16 +26,24 @@ class Documents:
         # For (a, b), the documents in which a takes the most tokens more than b.
         self.longer: dict[tuple[int, int], list[Document]] = {(a, b): [] for a, b in permutations(range(tokenizers), 2)}
         self._seen = 0
-        self._unfinished = ""
+        self._is_within_one = False  # whether the last batch stopped part way through a document
+        self._unfinished = ""  # the beginning of that document
 
     def add(self, batch: Batch, tokens: list[Ints]) -> None:
         """`tokens` has each tokenizer's count for each document that ends in the batch."""
-        text = self._unfinished + batch.data.decode()
-        edges = np.concatenate([[0], batch.ends + len(self._unfinished)])
-        filled = np.diff(edges) > 0
+        filled = np.diff(batch.ends, prepend=-int(self._is_within_one)) > 0
         for lengths, counts in zip(self.lengths, tokens, strict=True):
             values, documents = np.unique(counts[filled], return_counts=True)
             lengths.update(dict(zip(values.tolist(), documents.tolist(), strict=True)))
+        if self.longer:
+            self._keep_most_different(batch, tokens)
+        self.count += int(filled.sum())
+        self._seen += len(filled)
+        self._is_within_one = batch.chars > batch.ends.max(initial=0)
+
+    def _keep_most_different(self, batch: Batch, tokens: list[Ints]) -> None:
+        text = self._unfinished + batch.data.decode()
+        edges = np.concatenate([[0], batch.ends + len(self._unfinished)])
 
         def document(index: int) -> Document:
             beginning = text[edges[index] : min(edges[index + 1], edges[index] + _KEPT_CHARS)]
@@ -48,6 +56,4 @@ class Documents:
             kept += map(document, found[np.argsort(-excess[found], kind="stable")[:MOST_DIFFERENT]].tolist())
             kept.sort(key=lambda each: each.tokens[b] - each.tokens[a])
             del kept[MOST_DIFFERENT:]
-        self.count += int(filled.sum())
-        self._seen += len(filled)
         self._unfinished = text[edges[-1] : edges[-1] + _KEPT_CHARS]
