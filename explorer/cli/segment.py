@@ -14,6 +14,7 @@ from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.sources import load
 from explorer.views import palette
 from explorer.views.captions import counted, loss_note
+from explorer.views.cell_markup import colours
 from explorer.views.exports import segmentation_record
 from explorer.views.marks import label
 
@@ -81,14 +82,14 @@ def tokens_line(segmentation: Segmentation) -> "Text":
         if slot.sequence is None:
             line.append(label(segmentation.tokenizer.outline.frame_pieces[slot.id].raw), "dim reverse")
             continue
-        for cell in cells(text, alignment, 0, len(text)):
+        found = cells(text, alignment, 0, len(text))
+        for cell, colour in zip(found, colours(found), strict=True):
             shown = harmless(text[cell.start : cell.end]).replace("\n", "↵\n")
             if cell.lost or not cell.tokens:
                 line.append(shown, "bold red strike" if cell.lost else "dim strike")
                 continue
-            colour = palette.LIGHT_TOKENS[cell.first % len(palette.LIGHT_TOKENS)]
             unknown = " red underline" if alignment.kinds[cell.first] == Kind.UNKNOWN else ""
-            line.append(shown or "▁", f"{palette.LIGHT_INK} on {colour}{unknown}")
+            line.append(shown or "▁", f"{palette.LIGHT_INK} on {palette.LIGHT_TOKENS[colour]}{unknown}")
             if cell.tokens > 1:
                 line.append(str(cell.tokens).translate(_SUPERSCRIPTS), "dim")
     return line

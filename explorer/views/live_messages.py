@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.views.tokens import Chips, Style
+from explorer.views.cell_markup import Chips, Style
 
 
 @dataclass(frozen=True)

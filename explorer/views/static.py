@@ -5,8 +5,9 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.segmentation import Segmentation
 from explorer.tokenizer.alignment import Ints
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
+from explorer.views.cell_markup import Chips, Style
 from explorer.views.embed import embed
-from explorer.views.tokens import Chips, Style, paint
+from explorer.views.tokens import paint
 
 _MOST_CHARS = 10_000
 

@@ -4,6 +4,7 @@ from html import escape
 
 from explorer.analysis.segmentation import Segmentation
 from explorer.tokenizer.pieces import Kind, Piece
+from explorer.views.cell_markup import hex_bytes
 from explorer.views.marks import code_point, label
 from explorer.views.tokens import SECOND_SEQUENCE
 
@@ -43,7 +44,7 @@ def _frame_detail(segmentation: Segmentation, index: int, links: bool) -> str:
 
 
 def _row(token_id: int, piece: Piece, kind: Kind, span: str, links: bool, position: int | None) -> str:
-    spelled = (label(piece.raw), label(piece.text), piece.data[:40].hex(" ").upper())
+    spelled = (label(piece.raw), label(piece.text), hex_bytes(piece))
     cells = [str(token_id), *(f"<code>{escape(text)}</code>" for text in spelled), kind.label, span]
     if links:
         steps = (

@@ -12,9 +12,10 @@ from hypothesis import given
 import explorer
 from explorer.analysis.cells import cells
 from explorer.views import palette
+from explorer.views.cell_markup import Style, colours
 from explorer.views.live import LiveView
 from explorer.views.tables import csv_bytes
-from explorer.views.tokens import Style, paint
+from explorer.views.tokens import paint
 from explorer.views.window import window
 from tests.generated import texts, tokenizer_files
 
@@ -67,6 +68,13 @@ def test_the_view_holds_each_character_once_and_never_splits_a_grapheme(data, te
         assert text_of("".join(paint(result, 0, len(text), Style("pieces", show_invisible)).cells)) == text
     edges = {0, *accumulate(map(len, regex.findall(r"\X", text.replace("\r\n", "..")))), len(text)}
     assert {cell.start for cell in cells(text, result.alignment, 0, len(text)) if cell.end > cell.start} <= edges
+
+
+def test_neighbours_differ_in_colour_however_many_tokens_a_cluster_takes():
+    text = "".join("q" + "\u0323" * marks + "," for marks in range(12))
+    found = cells(text, explorer.segment("demo-bpe", text).alignment, 0, len(text))
+    assert any(cell.tokens % len(palette.LIGHT_TOKENS) == 0 for cell in found)
+    assert all(left != right for left, right in pairwise(colours(found)))
 
 
 def test_a_window_shows_the_same_cells_as_the_whole():

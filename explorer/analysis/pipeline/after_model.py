@@ -69,7 +69,8 @@ def decoder_stages(engine: Engine, ids: list[int]) -> list[Stage]:
         joined = engine.decode(ids)
         sentence = say("This file has no decoder, so the pieces are simply joined with spaces.")
         return [Stage("decoder", None, sentence, [Item(joined)])]
-    stages, before = [], "".join(pieces)
+    stages: list[Stage] = []
+    before = "".join(pieces)
     for step, decoder in zip(steps, engine.derived(_partial_decoders), strict=True):
         stage = Stage("decoder", step["type"], sentences.of_decoder(step))
         try:

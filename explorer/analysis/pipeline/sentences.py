@@ -124,7 +124,7 @@ def of_model(engine: Engine) -> Sentence:
         model.get("ignore_merges") and say("A word that is in the vocabulary skips the merges."),
         model.get("dropout") and say(f"Dropout, set to {model['dropout']:g} in the file, is off here."),
     ]
-    return joined(say(method), *filter(None, extras), _without_a_piece(engine))
+    return joined(say(method), *(extra for extra in extras if isinstance(extra, Sentence)), _without_a_piece(engine))
 
 
 def _without_a_piece(engine: Engine) -> Sentence:

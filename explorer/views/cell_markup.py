@@ -1,0 +1,141 @@
+"""The HTML of single cells and chips: which colour and look each gets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Literal
+
+import numpy as np
+import regex
+
+from explorer.analysis.cells import Cell
+from explorer.analysis.segmentation import Segmentation
+from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.pieces import Kind, Piece
+from explorer.views import palette
+from explorer.views.assets import MOST_IN_BADGE
+from explorer.views.marks import label, text_html
+
+Chips = Literal["ids", "pieces", "bytes"]
+
+_COLOURS = len(palette.LIGHT_TOKENS)
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_KIND_CLASSES = ["" if kind == Kind.TEXT else f" {kind.label}" for kind in Kind]
+# What survives in an untrusted notebook, which drops style sheets.
+_BARE_LOOKS = {"lost": "color:#b3121f;text-decoration:line-through", "removed": "color:#6a7280"}
+
+
+@dataclass(frozen=True)
+class Style:
+    chips: Chips | None = None
+    show_invisible: bool = False
+    as_model_input: bool = False
+    standalone: bool = False  # carry colours and tooltips in the elements themselves
+
+
+def colours(found: list[Cell]) -> list[int]:
+    """A token's colour goes by its place in the text, so those before an edit keep theirs.
+
+    A cell of several tokens could come round to its neighbour's colour, and then takes another.
+    """
+    chosen = [cell.first % _COLOURS for cell in found]
+    for index, cell in enumerate(found):
+        if cell.tokens > 1:
+            neighbours = chosen[max(index - 1, 0) : index] + chosen[index + 1 : index + 2]
+            candidates = ((cell.first + step) % _COLOURS for step in range(_COLOURS))
+            chosen[index] = next(colour for colour in candidates if colour not in neighbours)
+    return chosen
+
+
+def cells_html(
+    source: Segmentation, found: list[Cell], style: Style, base: int, kept: range, marked: Ints | None, looks: set[str]
+) -> Iterator[str]:
+    """`base` is the first token's key, `kept` the tokens not cut off. The looks that get used are added to `looks`."""
+    part = source.alignment
+    inner = cache(lambda text: text_html(text, style.show_invisible))
+    kinds = np.append(part.kinds, 0)[[cell.first for cell in found]].tolist()
+    for cell, colour, kind, disputed in zip(found, colours(found), kinds, _within(marked, found), strict=True):
+        text = source.text[cell.start : cell.end]
+        if cell.lost or not cell.tokens:
+            look = "lost" if cell.lost else "removed"
+            looks.add(look)
+            bare = f' style="{_BARE_LOOKS[look]}" title="{look}"' if style.standalone else ""
+            yield f'<span class="t {look}{" blank" if text.isspace() else ""}"{bare}>{inner(text)}</span>'
+            continue
+
+        own_looks = [Kind(kind).label] if kind else []
+        attributes, css = f'data-t="{base + cell.first}"', ""
+        if cell.tokens > 1:
+            own_looks += ["several", f"n{min(cell.tokens, MOST_IN_BADGE + 1)}"]
+            attributes, css = f'{attributes} data-n="{cell.tokens}"', _stripes(cell, text)
+        own_looks += ["cut"] * (cell.first not in kept) + ["disputed"] * disputed + ["inserted"] * (not text)
+        looks.update(own_looks)
+        attributes = f'class="t c{colour} {" ".join(own_looks)}" {attributes}'
+        if not text:
+            token_id = int(part.ids[cell.first])
+            yield labelled_html(attributes, token_id, part.pieces[token_id], style)
+            continue
+        if style.standalone:
+            ids = part.ids[cell.first : cell.first + min(cell.tokens, MOST_IN_BADGE)].tolist()
+            tips = "&#10;".join(_tooltip(token_id, part.pieces[token_id]) for token_id in ids)
+            attributes += f' title="{tips}"'
+            css += f"background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"
+        yield (
+            f'<span {attributes} style="{css}">{inner(text)}</span>'
+            if css
+            else f"<span {attributes}>{inner(text)}</span>"
+        )
+
+
+def labelled_html(attributes: str, token_id: int, piece: Piece, style: Style) -> str:
+    """A token that is not in the text. The style sheet draws its label, so copying the text leaves it out."""
+    name = escape(label(piece.raw))
+    if style.standalone:
+        return f'<span {attributes} style="border:1px dashed gray" title="{_tooltip(token_id, piece)}">{name}</span>'
+    return f'<span {attributes} data-label="{name}"></span>'
+
+
+def chips_html(
+    source: Segmentation, chosen: Ints, style: Style, base: int, kept: range, type_id: int | None
+) -> list[str]:
+    part = source.alignment
+    text_of = cache(lambda token_id: chip_text(token_id, part.pieces[token_id], style, type_id))
+    rows = zip(chosen.tolist(), part.ids[chosen].tolist(), part.kinds[chosen].tolist(), strict=True)
+    return [
+        f'<span class="t c{index % _COLOURS}{_KIND_CLASSES[kind]}{"" if index in kept else " cut"}" '
+        f'data-t="{base + index}">{text_of(token_id)}</span>'
+        for index, token_id, kind in rows
+    ]
+
+
+def chip_text(token_id: int, piece: Piece, style: Style, type_id: int | None) -> str:
+    if style.chips == "ids":
+        text = str(token_id)
+    else:
+        text = escape(label(piece.raw)) if style.chips == "pieces" else hex_bytes(piece)
+    return text if type_id is None else f"{text}<sub>{type_id}</sub>"
+
+
+def hex_bytes(piece: Piece, most: int = 40) -> str:
+    return piece.data[:most].hex(" ").upper() + " …" * (len(piece.data) > most)
+
+
+def _tooltip(token_id: int, piece: Piece) -> str:
+    return escape(f"id {token_id}   {label(piece.raw)}   bytes {hex_bytes(piece)}")
+
+
+def _stripes(cell: Cell, text: str) -> str:
+    """A grapheme that takes several tokens has under it a stripe in the colour of each."""
+    count = min(cell.tokens, MOST_IN_BADGE)
+    stops = (f"var(--c{(cell.first + step) % _COLOURS}) 0 {100 * (step + 1) // count}%" for step in range(count))
+    return f"--stripes:linear-gradient(to {'left' if _RIGHT_TO_LEFT.match(text) else 'right'},{','.join(stops)});"
+
+
+def _within(spans: Ints | None, found: list[Cell]) -> list[bool]:
+    """For each cell, whether its last character is in one of the spans."""
+    if spans is None:
+        return [False] * len(found)
+    edges_before = spans.ravel().searchsorted([cell.end - 1 for cell in found], side="right")
+    inside: list[bool] = (edges_before % 2 == 1).tolist()
+    return inside
