@@ -103,4 +103,4 @@ def test_broken_files_give_a_result_or_a_message(path, text):
     except explorer.ExplorerError as error:
         assert 0 < len(str(error)) < 600
     else:
-        assert tokens == sum(len(explorer.segment(tokenizer, each, False).ids) for each in (text, "x"))
+        assert tokens == sum(len(explorer.segment(tokenizer, each, False).alignment.ids) for each in (text, "x"))
