@@ -12,12 +12,13 @@ from pkgutil import walk_packages
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from explorer import ui
+from explorer import limits, ui
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
@@ -74,6 +75,8 @@ async def _sweep() -> None:
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     # A key press changes threads several times, and would wait 5 ms at each for a page that is being drawn.
     sys.setswitchinterval(0.001)
+    # Starlette would pass any upload of over 1 MB through a file on disk.
+    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES
     threading.Thread(target=_warm_up, daemon=True).start()
     for announce in when_ready:
         announce()

@@ -7,4 +7,3 @@ LIGHT_INK, DARK_INK = "#14181f", "#f5f7fa"
 # For charts, on light and dark backgrounds alike.
 ACCENT = "#2f7fc1"
 CATEGORIES = ("#2f7fc1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bb1", "#b5a600", "#8a8f98")
-LOSS = "#d1242f"
