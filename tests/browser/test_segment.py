@@ -32,7 +32,7 @@ def test_the_first_screen_shows_coloured_tokens(visit):
     expect(visit.view).to_have_attribute("data-count", str(explorer.segment("demo-bpe", sample).count))
     expect(visit.view).to_be_in_viewport(ratio=1)
     assert visit.view.text_content() == sample
-    fills = visit.view.locator(".t").evaluate_all("all => all.map((t) => getComputedStyle(t).backgroundImage)")
+    fills = visit.view.locator(".t").evaluate_all("all => all.map((t) => getComputedStyle(t).backgroundColor)")
     assert all(left != right for left, right in pairwise(fills))
     expect(visit.page.get_by_text("Decodes back to this text")).to_be_visible()
 

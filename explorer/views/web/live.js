@@ -9,6 +9,7 @@ import { TextBox, codePoints } from "./text-box.js";
 import { TOOLBAR, wireToolbar } from "./toolbar.js";
 
 const PAUSE_MS = 300;
+const SPARE_ROWS = 3;
 const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"';
 const MARKUP = `
   <textarea data-testid="text-input" aria-label="Text to tokenize" placeholder="Type or paste any text" ${BOX}></textarea>
@@ -173,8 +174,9 @@ export class Live {
   // Work that can wait for a pause in the typing.
   async paused() {
     const { view } = this.panels[0];
-    const em = parseFloat(getComputedStyle(view).fontSize);
-    this.viewport = { rows: Math.ceil(innerHeight / 5 / em) + 4, columns: Math.ceil(view.clientWidth / (0.6 * em)) };
+    const { fontSize, lineHeight, maxHeight } = getComputedStyle(view);
+    const rows = Math.ceil(parseFloat(maxHeight) / parseFloat(lineHeight)) + SPARE_ROWS;
+    this.viewport = { rows, columns: Math.ceil(view.clientWidth / (0.6 * parseFloat(fontSize))) };
     if (this.unannounced) this.host.paused?.();
     this.unannounced = false;
     const verdict = this.find(".round-trip");

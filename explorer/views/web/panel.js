@@ -76,7 +76,7 @@ export class Panel {
     const { start, end, chars } = this.window;
     const before = scrollTop - this.cells.offsetTop;
     const after = this.cells.offsetHeight - before - clientHeight;
-    const runsOut = (start > 0 && before < clientHeight / 3) || (end < chars && after < clientHeight / 3);
+    const runsOut = (start > 0 && before < clientHeight / 4) || (end < chars && after < clientHeight / 4);
     if (runsOut && (before < -clientHeight || after < -clientHeight)) {
       return { position: Math.round((chars * scrollTop) / (scrollHeight - clientHeight)), offset: 8, runsOut };
     }

@@ -26,18 +26,13 @@ function difference(before, after) {
 
 export class TextBox {
   constructor(input, onEdit) {
-    this.input = input;
-    this.text = "";
-    input.addEventListener("input", () => {
-      const typed = input.value.toWellFormed();
-      if (this.text.includes("\r")) {
-        const [start, end, inserted] = difference(shownForm(this.text), typed);
-        this.text = this.text.slice(0, this.exactIndex(start)) + inserted + this.text.slice(this.exactIndex(end));
-      } else {
-        this.text = typed;
-      }
-      this.onChange?.(this.text);
-      onEdit();
+    Object.assign(this, { input, onEdit, text: "" });
+    input.addEventListener("input", () => this.readInput());
+    // A plain key's effect is known beforehand, so the server can work while the browser lays out a long text.
+    input.addEventListener("beforeinput", ({ inputType, data }) => {
+      if (inputType !== "insertText" || !data?.isWellFormed() || /[\r\n]/.test(data)) return;
+      this.replace(input.selectionStart, input.selectionEnd, data);
+      setTimeout(() => this.readInput()); // in case the key never lands
     });
   }
 
@@ -45,6 +40,19 @@ export class TextBox {
     this.text = text;
     this.input.value = text;
     this.onChange?.(text);
+  }
+
+  readInput() {
+    const [known, typed] = [shownForm(this.text), this.input.value.toWellFormed()];
+    if (known !== typed) this.replace(...difference(known, typed));
+  }
+
+  // `start` and `end` count as the textarea does.
+  replace(start, end, inserted) {
+    const head = this.text.slice(0, this.exactIndex(start)) + inserted;
+    this.text = head + this.text.slice(this.exactIndex(end));
+    this.onChange?.(this.text);
+    this.onEdit();
   }
 
   exactIndex(shownIndex) {
