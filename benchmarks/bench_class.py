@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from bisect import bisect
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,12 +59,15 @@ async def typist(url: str, message: dict, text: str, times: list[float], errors:
                 errors.append(str(reply)[:200])
 
         await ask(edit=[0, None, text[:200]])
-        due = time.perf_counter() + random.random()
-        for position in range(200, 200 + KEYS_PER_SECOND * SECONDS):
-            await asyncio.sleep(due - time.perf_counter())
-            await ask(edit=[position, position, text[position]], position=position)
-            times.append(time.perf_counter() - due)  # from when the key was due, so that a stall counts in full
-            due += 1 / KEYS_PER_SECOND
+        start, position = time.perf_counter() + random.random(), 200
+        presses = [start + number / KEYS_PER_SECOND for number in range(KEYS_PER_SECOND * SECONDS)]
+        while presses:
+            await asyncio.sleep(presses[0] - time.perf_counter())
+            # As in the browser, keys pressed during the last wait travel together. Each is timed from its own press.
+            count = max(bisect(presses, time.perf_counter()), 1)
+            await ask(edit=[position, position, text[position : position + count]], position=position)
+            times += [time.perf_counter() - pressed for pressed in presses[:count]]
+            presses, position = presses[count:], position + count
 
 
 async def lesson(server: Server, messages: list[dict]) -> None:
@@ -90,7 +94,8 @@ def nuisance(role: str, url: str) -> None:
             visit.open(text="a" * 26 + "b abc ab")
         else:
             visit.open("compare", tokenizer=NAMES[:2])
-            visit.main.get_by_text("Corpus", exact=True).click()
+            visit.main.get_by_role("tab", name="Corpus").click()
+            visit.main.get_by_role("radio", name="Your files").click()
             corpus = python_source().encode()
         print("ready", flush=True)
         deadline = time.monotonic() + SECONDS
@@ -101,7 +106,8 @@ def nuisance(role: str, url: str) -> None:
             elif role == "measurer":
                 upload = {"name": "code.txt", "mimeType": "text/plain", "buffer": corpus + b"#" * rounds}
                 visit.settle().main.locator("input[type=file]").first.set_input_files(upload)
-                visit.page.wait_for_timeout(1500)
+                visit.page.get_by_test_id("corpus-summary").get_by_text("code.txt").wait_for()
+                visit.main.get_by_role("button", name="Remove", exact=True).click()
             visit.settle()
             rounds += 1
         print(rounds, flush=True)

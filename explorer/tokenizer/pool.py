@@ -15,6 +15,8 @@ _FULL_MEMORY = 600 * MB
 # Waiting this long for a busy worker is cheaper than loading the tokenizer into another.
 _PATIENCE_SECONDS = 0.3
 _WORKERS_PER_TOKENIZER = 2
+# Asking the system whether a worker still runs takes too long to do at every key press.
+_TRUSTED_SECONDS = 0.5
 
 
 @dataclass(eq=False)
@@ -51,7 +53,7 @@ class Pool:
                 self._changed.notify_all()
 
     def holds(self, key: str) -> bool:
-        return any(key in seat.loaded and seat.worker.alive for seat in self._seats)
+        return any(key in seat.loaded and not seat.worker.stopped for seat in self._seats)
 
     def is_busy_with(self, key: str) -> bool:
         return any(seat.busy_with == key for seat in self._seats)
@@ -61,12 +63,20 @@ class Pool:
         with self.seat_for("start"):
             pass
 
+    def stop_idle(self) -> None:
+        with self._changed:
+            for seat in self._seats:
+                if seat.busy_with is None:
+                    seat.worker.stop()
+
     def _choose(self, key: str) -> Seat | None:
         now = time.monotonic()
         for seat in self._seats:
-            if seat.busy_with is None and now - seat.since > IDLE_SECONDS:
+            idle_for = now - seat.since if seat.busy_with is None else 0
+            wanted = key in seat.loaded or not self.holds(key)
+            if idle_for > IDLE_SECONDS or (idle_for > _TRUSTED_SECONDS and wanted and seat.worker.was_killed):
                 seat.worker.stop()
-        self._seats = [seat for seat in self._seats if seat.worker.alive]
+        self._seats = [seat for seat in self._seats if not seat.worker.stopped]
         idle = sorted((seat for seat in self._seats if seat.busy_with is None), key=lambda seat: seat.since)
         if ready := [seat for seat in idle if key in seat.loaded]:
             return ready[-1]

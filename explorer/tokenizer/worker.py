@@ -34,7 +34,7 @@ class Budget:
     @classmethod
     def for_input(cls, file_bytes: int = 0, chars: int = 0) -> "Budget":
         """Several times what real tokenizers need for a file and a text of these sizes."""
-        return cls(3 + file_bytes / MB + chars / 50_000, 400 * MB + 50 * file_bytes + 1500 * chars)
+        return cls(3 + file_bytes / MB + chars / 50_000, 300 * MB + 50 * file_bytes + 1500 * chars)
 
 
 class OverBudgetError(ExplorerError):
@@ -79,12 +79,12 @@ class Worker:
         )
         self._pid = self._executor.submit(os.getpid)
         self._process: psutil.Process | None = None
-        self._stopped = False
+        self.stopped = False
 
     @property
-    def alive(self) -> bool:
-        """False too if something else killed it, as a system short of memory may."""
-        return not self._stopped and (self._process is None or _is_running(self._process))
+    def was_killed(self) -> bool:
+        """By something else, as a system short of memory may do."""
+        return self._process is not None and not _is_running(self._process)
 
     @property
     def process(self) -> psutil.Process:
@@ -124,5 +124,5 @@ class Worker:
                 raise OverBudgetError(f"took more than {budget.seconds:.0f} seconds")
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
         self._executor.shutdown(wait=False, kill_workers=True)

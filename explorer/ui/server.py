@@ -20,6 +20,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from explorer import limits, ui
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
+from explorer.tokenizer.pool import BACKGROUND
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
@@ -57,6 +58,9 @@ def _warm_up() -> None:
     """Start typing workers while the browser is still opening."""
     for tokenizer in shelf.offered[:_WARMED] or [shelf.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
+    if len(shelf.offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
+        BACKGROUND.stop_idle()
+        BACKGROUND.start()
     # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

@@ -13,6 +13,7 @@ import pytest
 import explorer
 from explorer import ExplorerError
 from explorer.limits import MB
+from explorer.tokenizer import pool
 from explorer.tokenizer.handle import run_isolated
 from explorer.tokenizer.worker import Budget
 from tests.tokenizer_files import bpe, tokenizer_file
@@ -83,6 +84,7 @@ def test_a_worker_killed_while_idle_is_replaced():
     worker.kill()
     while not has_ended(worker):
         time.sleep(0.01)
+    time.sleep(pool._TRUSTED_SECONDS)
     assert works()
 
 
