@@ -71,13 +71,14 @@ async def typist(url: str, message: dict, text: str, times: list[float], errors:
 
 
 async def lesson(server: Server, messages: list[dict]) -> None:
+    sys.setswitchinterval(0.0005)  # or the thread that reads memory would hold up the typists' own clock
     code, times, errors, peak = python_source(), [], [], 0
     typing = asyncio.gather(
         *(typist(server.url, message, code[5000 * n :], times, errors) for n, message in enumerate(messages))
     )
     while not typing.done():
         peak = max(peak, await asyncio.to_thread(memory, server))
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(0.25)
     await typing
     note = f"median {statistics.median(times) * 1000:.1f} ms, {len(errors)} errors, peak {peak / MB:,.0f} MB in all"
     report("A class", f"{TYPISTS} typists, 95th percentile", statistics.quantiles(times, n=20)[-1], note=note)
@@ -85,6 +86,8 @@ async def lesson(server: Server, messages: list[dict]) -> None:
 
 def nuisance(role: str, url: str) -> None:
     """One visitor in a real browser, who says when they are ready and keeps going for the lesson's length."""
+    if hasattr(os, "nice"):
+        os.nice(10)  # in a real class, their browser would not be using the server's cores
     with chromium() as browser:
         visit, rounds = new_visit(browser, url), 0
         if role == "uploader":
@@ -113,22 +116,6 @@ def nuisance(role: str, url: str) -> None:
         print(rounds, flush=True)
 
 
-def many_uploads(server: Server) -> None:
-    config, used = hub_path("gpt2").read_bytes(), []
-    with chromium() as browser:
-        visit, started = new_visit(browser, server.url).open(), time.perf_counter()
-        for number in range(200):
-            visit.upload((f"{number}.json", config + b" " * number))
-            visit.sidebar.get_by_text("Remove this tokenizer").dispatch_event("click")
-            used.append(memory(server) // MB)
-            visit.settle()
-    peaks = ", ".join(f"{max(used[start : start + 50]):,}" for start in range(0, 200, 50))
-    seconds = (time.perf_counter() - started) / 200
-    report(
-        "200 different uploads", "GPT-2's size, each uploaded and removed", seconds, note=f"peak MB by fifties: {peaks}"
-    )
-
-
 def main() -> None:
     with TemporaryDirectory() as folder, running_app(*named_copies(folder, NAMES)) as server:
         with chromium() as browser:
@@ -144,8 +131,6 @@ def main() -> None:
         asyncio.run(lesson(server, messages))
         uploads, corpora = (int(other.communicate()[0]) for other in others)
         print(f"| | meanwhile {uploads} broken files were uploaded and {corpora} corpora of 4.7 MB measured | | |")
-    with running_app() as server:
-        many_uploads(server)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import jobs
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
-from explorer.tokenizer.pool import BACKGROUND, TYPING, Pool, Seat
+from explorer.tokenizer.pool import BACKGROUND, TYPING, Pool, Seat, note_holder
 from explorer.tokenizer.worker import Budget, OverBudgetError
 
 T = TypeVar("T")
@@ -35,6 +35,9 @@ class Tokenizer(Displayable):
     key: str = field(repr=False)  # a digest of `data`
     data: bytes = field(repr=False, compare=False)  # the file, as it was given
     outline: Outline = field(repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        note_holder(self.outline, self.key)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Tokenizer":

@@ -20,7 +20,7 @@ class Slot(NamedTuple):
 Template = tuple[Slot, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     model: str  # BPE, WordPiece, Unigram or WordLevel
     vocab_size: int  # distinct pieces, added tokens included

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from explorer.limits import MB
 from explorer.tokenizer.worker import IDLE_SECONDS, Worker
@@ -12,11 +13,27 @@ from explorer.tokenizer.worker import IDLE_SECONDS, Worker
 # The library never frees a dropped BPE model's cache, so a full worker is replaced rather than emptied.
 _FULL_TOKENIZERS = 32
 _FULL_MEMORY = 600 * MB
+_WASTEFUL_MEMORY = 250 * MB  # for a worker whose tokenizers have mostly been let go
 # Waiting this long for a busy worker is cheaper than loading the tokenizer into another.
 _PATIENCE_SECONDS = 0.3
 _WORKERS_PER_TOKENIZER = 2
 # Asking the system whether a worker still runs takes too long to do at every key press.
 _TRUSTED_SECONDS = 0.5
+
+
+# Each Tokenizer's key, under something that lives exactly as long as it does.
+_holders: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_holders_lock = threading.Lock()
+
+
+def note_holder(holder: object, key: str) -> None:
+    with _holders_lock:
+        _holders[holder] = key
+
+
+def _keys_in_use() -> set[str]:
+    with _holders_lock:
+        return set(_holders.values())
 
 
 @dataclass(eq=False)
@@ -29,6 +46,10 @@ class Seat:
     @property
     def full(self) -> bool:
         return len(self.loaded) >= _FULL_TOKENIZERS or self.worker.memory > _FULL_MEMORY
+
+    def is_wasteful(self, in_use: set[str]) -> bool:
+        unused = len(self.loaded - in_use)
+        return unused > max(len(self.loaded) / 2, 3) and self.worker.memory > _WASTEFUL_MEMORY
 
 
 class Pool:
@@ -82,17 +103,28 @@ class Pool:
             return ready[-1]
         if self._worth_waiting(key, now):
             return None
+        return self._seat_to_load_into(idle)
+
+    def _seat_to_load_into(self, idle: list[Seat]) -> Seat | None:
+        """`idle` has the longest idle first."""
+        in_use = _keys_in_use()
+        for seat in [seat for seat in idle if seat.is_wasteful(in_use)]:
+            self._retire(seat, idle)
         has_room = len(self._seats) < self._size
-        usable = [seat for seat in idle if not seat.full and not (self._spread and has_room and seat.loaded)]
+        usable = [seat for seat in idle if not seat.full and not (self._spread and has_room and seat.loaded & in_use)]
         if usable:
             return usable[0]
         if not has_room:
             if not idle:
                 return None
-            idle[0].worker.stop()
-            self._seats.remove(idle[0])
+            self._retire(idle[0], idle)
         self._seats.append(Seat(Worker(self._niceness)))
         return self._seats[-1]
+
+    def _retire(self, seat: Seat, idle: list[Seat]) -> None:
+        seat.worker.stop()
+        self._seats.remove(seat)
+        idle.remove(seat)
 
     def _worth_waiting(self, key: str, now: float) -> bool:
         working = [seat for seat in self._seats if seat.busy_with == key]
@@ -105,4 +137,4 @@ class Pool:
 
 # Key presses have workers of their own, which uploads, corpora and health checks never hold up.
 TYPING = Pool(size=6, niceness=0, spread=True)
-BACKGROUND = Pool(size=3, niceness=5, spread=False)
+BACKGROUND = Pool(size=3, niceness=10, spread=False)

@@ -20,6 +20,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from explorer import limits, ui
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pool import BACKGROUND
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
@@ -60,7 +61,7 @@ def _warm_up() -> None:
         tokenizer.prepare_for_typing()
     if len(shelf.offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
         BACKGROUND.stop_idle()
-        BACKGROUND.start()
+        Tokenizer.from_bytes(shelf.offered[0].data, shelf.offered[0].name)  # but the selected one will be
     # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

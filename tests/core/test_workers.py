@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 
 import psutil
@@ -131,3 +132,19 @@ def test_workers_end_when_their_parent_is_killed():
             break
         time.sleep(0.1)
     assert has_ended(worker)
+
+
+def test_tokenizers_that_were_let_go_do_not_pile_up_in_workers():
+    def hoarding_worker(engine):
+        engine.ballast = b"x" * (60 * MB)
+        return os.getpid()
+
+    def memory(pid):
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(pid).memory_info().rss
+        return 0
+
+    pool.BACKGROUND.stop_idle()
+    pids = {explorer.load(tokenizer_file(bpe(["a", f"gone{n}"]))).run(hoarding_worker) for n in range(20)}
+    time.sleep(1)
+    assert sum(map(memory, pids)) < 500 * MB
