@@ -11,6 +11,7 @@ from explorer.analysis.segmentation import Segmentation, segment
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.cuts import code_points
 from explorer.tokenizer.sources import load_all
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Comparison(Displayable):
 
     @cached_property
     def _is_space(self) -> np.ndarray:
-        return np.isin(np.frombuffer(self.text.encode("utf-32-le"), np.uint32), _WHITESPACE)
+        return np.isin(code_points(self.text), _WHITESPACE)
 
     @cached_property
     def _starts(self) -> Ints:

@@ -15,17 +15,14 @@ class Upload(NamedTuple):
     data: bytes
 
 
-def take_uploads(
-    label: str, key: str, *, most_bytes: int = FILE_BYTES, several: bool = True, help: str | None = None
-) -> Sequence[Upload]:
+def take_uploads(label: str, key: str, *, most_bytes: int = FILE_BYTES, help: str | None = None) -> Sequence[Upload]:
     """The files dropped since the last run. The caller keeps what it wants on the visitor's shelf."""
     round_key, arrived_key = f"{key}-round", f"{key}-arrived"
     widget_key = f"{key}-{st.session_state.setdefault(round_key, 0)}"
 
     def hand_over() -> None:
-        files = st.session_state[widget_key] or []
         # After a click during a long run, the browser names the files that were handed over already.
-        files = [file for file in (files if isinstance(files, list) else [files]) if isinstance(file, UploadedFile)]
+        files = [file for file in st.session_state[widget_key] or [] if isinstance(file, UploadedFile)]
         st.session_state[arrived_key] = [Upload(file.name, file.getvalue()) for file in files]
         st.session_state[round_key] += 1  # a new key is a new, empty widget
         # Streamlit would hold every file until the session ends.
@@ -35,7 +32,7 @@ def take_uploads(
 
     st.file_uploader(
         label,
-        accept_multiple_files=several,
+        accept_multiple_files=True,
         key=widget_key,
         on_change=hand_over,
         help=help,
