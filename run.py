@@ -6,6 +6,7 @@ python run.py lint              run ruff, mypy and import-linter
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,8 +18,15 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 
-def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
-    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=folder):
+def run(program: str, *arguments: str, folder: Path | None = ROOT, quiet: bool = False) -> None:
+    output = subprocess.DEVNULL if quiet else None
+    try:
+        status = subprocess.call([PROGRAMS / program, *arguments], cwd=folder, stdout=output)
+    except FileNotFoundError:
+        sys.exit(
+            f"{ENVIRONMENT} has no working {program}. Was it moved, or its Python removed? Delete it, and try again."
+        )
+    if status:
         sys.exit(status)
 
 
@@ -28,7 +36,10 @@ def install(extra: str) -> None:
     if record.exists() and record.read_bytes() == wanted:
         return
     print("Installing into .venv, which takes a minute or two the first time.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if not (ENVIRONMENT / "pyvenv.cfg").exists():
+        venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+    if not shutil.which("pip", path=PROGRAMS):  # also one that uv made
+        run("python", "-m", "ensurepip", "--default-pip", quiet=True)
     run("python", "-m", "pip", "install", "--quiet", "--editable", f".{extra}")
     record.write_bytes(wanted)
 

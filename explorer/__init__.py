@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InternalError
 
 if TYPE_CHECKING:
     from explorer.analysis.comparison import compare as compare
@@ -44,7 +44,7 @@ _HOMES = {
 }
 
 # The playground needs an extra, so `from explorer import *` leaves it out.
-__all__ = ["ExplorerError", *(name for name in _HOMES if name != "playground")]
+__all__ = ["ExplorerError", "InternalError", *(name for name in _HOMES if name != "playground")]
 
 
 def __getattr__(name: str) -> Any:
@@ -54,4 +54,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return ["ExplorerError", *_HOMES]
+    return ["ExplorerError", "InternalError", *_HOMES]

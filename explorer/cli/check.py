@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from explorer.analysis.health import Finding, Health, check
-from explorer.cli.terminal import harmless, json_option, print_json
+from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
+from explorer.paths import user_path
+from explorer.terminal import harmless
 from explorer.tokenizer.sources import load
 from explorer.views.health import verdict
 from explorer.views.marks import label
@@ -26,6 +28,7 @@ _MOST_TOKENS = 8
     help="Write a repaired copy to this new file. Every existing token keeps its id.",
 )
 @json_option
+@verbose_option
 def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None:
     """Look for defects in a tokenizer.
 
@@ -38,6 +41,7 @@ def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None
       tokenizer-explorer check tokenizer.json --repair repaired.json
       tokenizer-explorer check openai-community/gpt2 --strict --json
     """
+    copy = copy and user_path(copy)
     if copy and copy.exists():
         raise ExplorerError(f"{copy} exists already. Give --repair the name of a new file.")
     health, changes = check(load(source)), None

@@ -15,8 +15,9 @@ from explorer.analysis.corpus.sources import SAMPLES, Paths
 from explorer.analysis.overlap import overlaps
 from explorer.cli.compare_output import Findings, print_findings
 from explorer.cli.segment import read_text
-from explorer.cli.terminal import harmless, json_option, print_json
+from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
+from explorer.terminal import harmless
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load, load_all
 
@@ -40,6 +41,7 @@ from explorer.tokenizer.sources import load, load_all
 @click.option("--base", metavar="NAME", help="The language or file that premiums are over.  [default: English]")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the whole report here.")
 @json_option
+@verbose_option
 def command(
     sources: tuple[str, ...],
     text: str | None,

@@ -16,7 +16,7 @@ from explorer.analysis.corpus import Measurement, Premiums
 from explorer.analysis.corpus.metrics import METRICS
 from explorer.analysis.overlap import Changes, Overlaps
 from explorer.cli.segment import tokens_line
-from explorer.cli.terminal import harmless
+from explorer.terminal import harmless
 from explorer.views.captions import loss_note
 from explorer.views.compare import wording
 from explorer.views.compare.corpus import COLUMNS

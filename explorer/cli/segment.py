@@ -1,5 +1,6 @@
 """`tokenizer-explorer segment`: a text as tokens."""
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,9 @@ import click
 from explorer import limits
 from explorer.analysis.cells import cells
 from explorer.analysis.segmentation import Segmentation, segment
-from explorer.cli.terminal import harmless, json_option, print_json
+from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
+from explorer.terminal import harmless
 from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.sources import load
 from explorer.views import palette
@@ -30,6 +32,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 @click.option("--template/--no-template", default=True, show_default=True, help="Add the template's special tokens.")
 @click.option("--plain-specials", is_flag=True, help="Treat special tokens in the text as plain text.")
 @json_option
+@verbose_option
 def command(source: str, text: str | None, template: bool, plain_specials: bool, as_json: bool) -> None:
     """Split TEXT, or standard input, into tokens.
 
@@ -57,6 +60,9 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
 def read_text(argument: str | None) -> str:
     """The argument, or standard input if there is none. Line ends stay as they are."""
     if argument is not None and argument != "-":
+        if os.path.isfile(argument):  # noqa: PTH113 - Path.is_file raises on a long text
+            note = f"The text is the name {argument!r}, and not what that file holds. For that, give: - < {argument}"
+            click.echo(harmless(note), err=True)
         return argument
     if argument is None and sys.stdin.isatty():
         raise click.UsageError("Give a text, or pipe one in.")

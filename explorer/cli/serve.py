@@ -1,15 +1,24 @@
 """`tokenizer-explorer [SOURCE ...]`: the app."""
 
+import os
 import socket
+import sys
+import threading
+import time
+import webbrowser
+from contextlib import suppress
 from ipaddress import ip_address
 
 import click
 import psutil
 
+from explorer.cli.terminal import verbose_option
 from explorer.errors import ExplorerError
 from explorer.paths import ROOT
 
 _USUAL_PORTS = range(8501, 8601)
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_START_SECONDS = 60
 
 
 @click.command("serve")
@@ -17,6 +26,7 @@ _USUAL_PORTS = range(8501, 8601)
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free one from 8501.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let a class connect.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@verbose_option
 def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: bool) -> None:
     """Open the app. Every visitor is offered the SOURCEs, and the first is selected."""
     from streamlit.web.cli import main as streamlit
@@ -31,9 +41,9 @@ def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: b
         "server.port": port,
         # Streamlit's own greeting asks an outside service for this machine's address.
         "logger.hideWelcomeMessage": True,
-        **({"server.headless": True} if no_browser else {}),
+        "server.headless": True,  # opening the browser is our job
     }
-    server.when_ready.append(lambda: _greet(host, port, server.app_path("")))
+    server.when_ready.append(lambda: _greet(host, port, server.app_path(""), not no_browser and _has_desktop()))
     streamlit(["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())])
 
 
@@ -49,15 +59,31 @@ def _free_port(host: str, wanted: int | None) -> int:
     raise ExplorerError(f"Cannot listen on {host}, port {port}: {reason}. Try another --host or --port.")
 
 
-def _greet(host: str, port: int, path: str) -> None:
+def _greet(host: str, port: int, path: str, opens_browser: bool) -> None:
     def url(address: str) -> str:
         return f"http://{f'[{address}]' if ':' in address else address}:{port}{path}"
 
-    everywhere = host in ("0.0.0.0", "::")
-    click.echo(f"Tokenizer Explorer is at {url('localhost' if everywhere else host)}  (Ctrl+C stops it)")
-    if everywhere:
+    here = "localhost" if host in _EVERY_ADDRESS else host
+    click.echo(f"Tokenizer Explorer is at {url(here)}  (Ctrl+C stops it)")
+    if host in _EVERY_ADDRESS:
         for address in _own_addresses() or [socket.gethostname()]:
             click.echo(f"Share with your class: {url(address)}")
+    if opens_browser:
+        threading.Thread(target=_open_when_listening, args=[here, port, url(here)], daemon=True).start()
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would open a text browser over the user's terminal."""
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
+def _open_when_listening(host: str, port: int, url: str) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
+            break
+        time.sleep(0.05)
+    webbrowser.open(url)
 
 
 def _own_addresses() -> list[str]:

@@ -1,22 +1,24 @@
-"""Writing to a terminal or a pipe. Users' text must not be able to send a terminal commands."""
+"""The options and the output that commands share."""
 
-import re
+import logging
 import sys
 from typing import Any
 
 import click
 import orjson
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from explorer.terminal import CONTROLS, show_log
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
-
-
-def harmless(text: str) -> str:
-    """The text with control characters, other than tab and newline, written as escapes."""
-    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+verbose_option = click.option(
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _context, _option, wanted: show_log(logging.DEBUG) if wanted else None,
+    help="Print the log on standard error, with all that the worker processes say.",
+)
 
 
 def print_json(record: Any) -> None:
     text = orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-    sys.stdout.buffer.write(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode() + b"\n")
+    sys.stdout.buffer.write(CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode() + b"\n")

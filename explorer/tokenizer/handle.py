@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from explorer import limits
@@ -15,8 +16,8 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import jobs
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
-from explorer.tokenizer.pool import BACKGROUND, TYPING, Pool, Seat, note_holder
-from explorer.tokenizer.worker import Budget, OverBudgetError
+from explorer.workers.pool import BACKGROUND, TYPING, Pool, Seat, note_holder
+from explorer.workers.worker import Budget, OverBudgetError
 
 T = TypeVar("T")
 
@@ -35,20 +36,29 @@ class Tokenizer(Displayable):
     key: str = field(repr=False)  # a digest of `data`
     data: bytes = field(repr=False, compare=False)  # the file, as it was given
     outline: Outline = field(repr=False, compare=False)
+    path: Path | None = field(default=None, repr=False, compare=False)  # the user's file, which no output may replace
 
     def __post_init__(self) -> None:
         note_holder(self.outline, self.key)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process must hear of its holder too."""
+        return Tokenizer, (self.name, self.key, self.data, self.outline, self.path)
+
     @classmethod
-    def from_bytes(cls, data: bytes, name: str) -> "Tokenizer":
+    def from_bytes(cls, data: bytes, name: str, path: Path | None = None) -> "Tokenizer":
         if len(data) > limits.FILE_BYTES:
             limit = limits.FILE_BYTES // limits.MB
             raise ExplorerError(f"{name}: This file is over the limit of {limit} MB. Is it a model's weights?")
         key = hashlib.sha256(data).hexdigest()
+
+        def job(seat: Seat) -> Outline:
+            _ensure_loaded(seat, key, data)
+            found: Outline = seat.worker.call(Budget.for_input(len(data)), jobs.call, key, outline)
+            return found
+
         try:
-            with BACKGROUND.seat_for(key) as seat:
-                _ensure_loaded(seat, key, data)
-                return cls(name, key, data, seat.worker.call(Budget.for_input(len(data)), jobs.call, key, outline))
+            return cls(name, key, data, BACKGROUND.run(key, job), path)
         except OverBudgetError as error:
             raise ExplorerError(f"{name}: Loading this file {error}. Export the tokenizer again.") from None
         except ExplorerError as error:
@@ -67,17 +77,17 @@ class Tokenizer(Displayable):
                 f"{self.name} {error} and was stopped. The likely cause is {self.outline.suspect}. "
                 "Try a shorter text, or mend the file."
             ) from None
-        except ExplorerError as error:
-            raise ExplorerError(str(error)) from None  # drops the worker's traceback
 
     def _run_in(self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:
-        with pool.seat_for(self.key) as seat:
+        def job(seat: Seat) -> T:
             _ensure_loaded(seat, self.key, self.data)
             started = time.monotonic()
             result: T = seat.worker.call(budget, jobs.call, self.key, function, *args)
             if pool is TYPING and time.monotonic() - started > _TYPING_SECONDS:
                 seat.loaded.discard(self.key)
             return result
+
+        return pool.run(self.key, job)
 
     def _as_key_press(self, job: Callable[[Pool], T]) -> T:
         """A tokenizer gets a place among the typing workers only once it has answered quickly somewhere else."""
@@ -90,24 +100,12 @@ class Tokenizer(Displayable):
         return result
 
     def prepare_for_typing(self) -> None:
-        # At exit, loky refuses new work with a RuntimeError.
-        with suppress(ExplorerError, RuntimeError), TYPING.seat_for(self.key) as seat:
-            _ensure_loaded(seat, self.key, self.data)
+        # Typing goes on in the other workers. At exit, Python refuses new threads with a RuntimeError.
+        with suppress(ExplorerError, RuntimeError):
+            TYPING.run(self.key, lambda seat: _ensure_loaded(seat, self.key, self.data))
 
 
 def _ensure_loaded(seat: Seat, key: str, data: bytes) -> None:
     if key not in seat.loaded:
         seat.worker.call(Budget.for_input(len(data)), jobs.load, key, data)
         seat.loaded.add(key)
-
-
-def run_isolated(task: str, budget: Budget, function: Callable[..., T], *args: Any) -> T:
-    """`function(*args)` in a worker, for risky work that needs no tokenizer. `task` names it, as in "Training"."""
-    try:
-        with BACKGROUND.seat_for(task) as seat:
-            seat.loaded.add(task)
-            return seat.worker.call(budget, function, *args)
-    except OverBudgetError as error:
-        raise ExplorerError(f"{task} {error} and was stopped. Try a smaller or simpler input.") from None
-    except ExplorerError as error:
-        raise ExplorerError(str(error)) from None

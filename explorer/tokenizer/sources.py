@@ -4,13 +4,20 @@ import os
 from collections.abc import Collection
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer import limits
 from explorer.errors import ExplorerError
+from explorer.paths import user_path
 from explorer.tokenizer import hub
 from explorer.tokenizer.bundled import bundled_bytes, catalog
 from explorer.tokenizer.handle import Tokenizer
+
+
+class _File(NamedTuple):
+    data: bytes
+    name: str
+    path: Path | None = None
 
 
 def load(source: Any, name: str | None = None) -> Tokenizer:
@@ -22,31 +29,33 @@ def load(source: Any, name: str | None = None) -> Tokenizer:
     """
     if isinstance(source, Tokenizer):
         return source.renamed(name or source.name)
-    data, default_name = _fetch(source)
-    return Tokenizer.from_bytes(data, name or default_name)
+    file = _fetch(source)
+    return Tokenizer.from_bytes(file.data, name or file.name, file.path)
 
 
-def _fetch(source: Any) -> tuple[bytes, str]:
+def _fetch(source: Any) -> _File:
     if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source), "tokenizer"
+        return _File(bytes(source), "tokenizer")
     if isinstance(source, str) and source in catalog() and not _holds_tokenizer(source):
-        return bundled_bytes(source), source
+        return _File(bundled_bytes(source), source)
     if isinstance(source, str) and not _looks_like_path(source):
         if hub.is_hub_name(source):
-            return hub.download(source, anonymous=False), source
+            return _File(hub.download(source, anonymous=False), source)
         raise ExplorerError(
             f"{source[:80]!r} is not a file, a folder, a Hub name or a bundled tokenizer ({', '.join(catalog())})."
         )
     if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source).expanduser())
+        return _read_path(user_path(source))
     live = getattr(source, "backend_tokenizer", source)
     if not hasattr(live, "to_str"):
         raise ExplorerError(
             f"A {type(source).__name__} cannot be loaded. Give a path, bytes, a Hub or bundled name, "
             "a tokenizers.Tokenizer, or a fast tokenizer from transformers."
         )
+    origin = str(getattr(source, "name_or_path", ""))
+    path = Path(origin, "tokenizer.json").resolve() if origin and _holds_tokenizer(origin) else None
     try:
-        return live.to_str().encode(), getattr(source, "name_or_path", "") or "tokenizer"
+        return _File(live.to_str().encode(), origin or "tokenizer", path)
     except Exception as error:
         raise ExplorerError(f"This tokenizer cannot be saved as a tokenizer.json: {error}") from None
 
@@ -59,7 +68,7 @@ def _holds_tokenizer(path: str) -> bool:
     return Path(path).is_file() or Path(path, "tokenizer.json").is_file()
 
 
-def _read_path(path: Path) -> tuple[bytes, str]:
+def _read_path(path: Path) -> _File:
     try:
         file = path / "tokenizer.json" if path.is_dir() else path
         with file.open("rb") as stream:
@@ -68,7 +77,8 @@ def _read_path(path: Path) -> tuple[bytes, str]:
         raise ExplorerError(f"There is no file {error.filename}. Check the path.") from None
     except (OSError, ValueError) as error:
         raise ExplorerError(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
-    return data, (file.resolve().parent.name if file.name == "tokenizer.json" else file.stem) or "tokenizer"
+    name = file.resolve().parent.name if file.name == "tokenizer.json" else file.stem
+    return _File(data, name or "tokenizer", file.resolve())
 
 
 def distinct_name(name: str, taken: Collection[str]) -> str:

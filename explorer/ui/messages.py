@@ -7,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InternalError
 
 Tone = Literal["error", "warning", "info", "success"]
 
@@ -19,8 +19,8 @@ def say(tone: Tone, message: str) -> None:
 
 @contextmanager
 def errors_shown() -> Iterator[None]:
-    """Show an ExplorerError in place, and go on with the rest of the page."""
+    """Show one of our errors in place, and go on with the rest of the page."""
     try:
         yield
-    except ExplorerError as error:
+    except (ExplorerError, InternalError) as error:
         say("error", str(error))

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import sys
 import threading
 import time
@@ -19,14 +20,15 @@ from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from explorer import limits, ui
+from explorer.terminal import show_log
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.pool import BACKGROUND
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
 from explorer.ui.route import typing_route
 from explorer.ui.state import forget_idle_visitors
+from explorer.workers.pool import BACKGROUND
 
 TYPING_ROUTE = "typing"
 _SWEEP_SECONDS = 60
@@ -78,6 +80,7 @@ async def _sweep() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
+    show_log(logging.WARNING)
     # A key press changes threads several times, and would wait 5 ms at each for a page that is being drawn.
     sys.setswitchinterval(0.001)
     # Starlette would pass any upload of over 1 MB through a file on disk.

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer import hub
 from explorer.tokenizer.bundled import catalog
 from explorer.tokenizer.handle import Tokenizer
@@ -55,7 +55,7 @@ def _upload(current: Desk) -> None:
             try:
                 tokenizer = Tokenizer.from_bytes(upload.data, upload.name)
                 added.append(current.shelf.add(tokenizer.renamed(PurePath(upload.name).stem)))
-            except ExplorerError as error:
+            except (ExplorerError, InternalError) as error:
                 problems.append(str(error))
         if added:
             current.select(added[0])

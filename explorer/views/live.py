@@ -3,6 +3,7 @@
 The app's route and the notebook's playground each carry these messages in their own way.
 """
 
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
@@ -13,12 +14,13 @@ from explorer.analysis.comparison import Comparison
 from explorer.analysis.decoding import round_trip
 from explorer.analysis.segmentation import Segmentation, segment
 from explorer.analysis.text import check_text
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InternalError
+from explorer.faults import bug
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import counted, figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
-from explorer.views.live_messages import Update
+from explorer.views.live_messages import Question, Update, not_understood, parse
 from explorer.views.round_trip import round_trip_html
 from explorer.views.token_detail import detail_html
 from explorer.views.tokens import paint
@@ -46,23 +48,25 @@ class LiveView:
 
     def answer(self, message: Any) -> Reply:
         try:
-            return self._answer(message)
-        except ExplorerError as error:
+            return self._answer(parse(message))
+        except (ExplorerError, InternalError) as error:
             return {"error": str(error)}
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
-            return {"error": "The page sent something that the server does not understand. Reload it."}
+        except Exception as error:  # the box must go on working, and keep its text
+            return {"error": str(bug(type(error).__name__, traceback.format_exc()))}
 
-    def _answer(self, message: dict[str, Any]) -> Reply:
-        if message["ask"] == "update":
-            return self._update(Update.parse(message))
-        segmentation = self._shown[int(message.get("panel", 0))]
+    def _answer(self, message: Update | Question) -> Reply:
+        if isinstance(message, Update):
+            return self._update(message)
+        if not 0 <= message.panel < len(self._shown):
+            raise not_understood()
+        segmentation = self._shown[message.panel]
         if isinstance(segmentation, ExplorerError):
             raise segmentation
-        if message["ask"] == "detail":
-            return {"html": detail_html(segmentation, int(message["key"]), int(message["count"]), self._links)}
-        if message["ask"] == "roundTrip":
+        if message.ask == "detail":
+            return {"html": detail_html(segmentation, message.key, message.count, self._links)}
+        if message.ask == "roundTrip":
             return {"html": round_trip_html(round_trip(segmentation))}
-        return {"content": export(segmentation, message["ask"])}
+        return {"content": export(segmentation, message.ask)}
 
     def _update(self, update: Update) -> Reply:
         if update.edit:

@@ -45,3 +45,28 @@ class Update:
             plain_specials=bool(options.get("plainSpecials")),
             pair=None if pair is None else str(pair),
         )
+
+
+@dataclass(frozen=True)
+class Question:
+    """About the tokens that one panel shows now."""
+
+    ask: str
+    panel: int
+    key: int  # for "detail", the first token and how many
+    count: int
+
+
+def parse(message: Any) -> Update | Question:
+    try:
+        if message["ask"] == "update":
+            return Update.parse(message)
+        if message["ask"] in ("detail", "roundTrip", "ids", "csv", "json"):
+            return Question(message["ask"], *(int(message.get(name, 0)) for name in ("panel", "key", "count")))
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
+        raise not_understood() from None
+    raise not_understood()
+
+
+def not_understood() -> ExplorerError:
+    return ExplorerError("The page sent something that the server does not understand. Reload it.")

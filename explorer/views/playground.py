@@ -5,9 +5,11 @@ from typing import Any
 from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load_all
 from explorer.views.assets import script, styles
 from explorer.views.live import LiveView, browser_limits
+from explorer.views.live_messages import not_understood
 
 try:
     import anywidget
@@ -37,9 +39,14 @@ class Playground(anywidget.AnyWidget):
         """One widget can be on show in several cells, and each has a view of its own."""
         sender = message["sender"]
         if sender not in self._views:
-            self._views[sender] = LiveView(self.tokenizers.__getitem__, self._keep_text, links=False)
+            self._views[sender] = LiveView(self._find, self._keep_text, links=False)
         reply = {"text": self.text} if message["ask"] == "text" else self._views[sender].answer(message)
         self.send({"to": sender, "reply": reply})
+
+    def _find(self, name: str) -> Tokenizer:
+        if name not in self.tokenizers:
+            raise not_understood()
+        return self.tokenizers[name]
 
     def _keep_text(self, text: str) -> None:
         self._typed = self.text = text

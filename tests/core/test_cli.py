@@ -1,11 +1,19 @@
 import json
 import os
+import re
+import shutil
 import socket
 import subprocess
+import sys
+import time
+from types import SimpleNamespace
 
+import click
 import pytest
 
-from tests.browser.app import COMMAND
+from explorer.cli import main
+from explorer.paths import ROOT
+from tests.browser.app import COMMAND, free_port, running
 
 
 def run(*arguments, stdin=b"", **options):
@@ -57,3 +65,48 @@ def test_a_port_in_use_is_named():
 def test_help_and_version():
     assert all(name in run("--help").stdout for name in (b"segment", b"check", b"compare", b"--host"))
     assert run("--version").stdout.startswith(b"tokenizer-explorer, version ")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("chek", "check"), ("Segment", "segment"), ("comapre", "compare")])
+def test_a_mistyped_command_is_not_looked_for_on_the_hub(typed, meant):
+    result = run(typed, "x")
+    assert result.returncode == 2 and f"Did you mean `tokenizer-explorer {meant}`".encode() in result.stderr
+
+
+def test_windows_does_not_expand_the_text(monkeypatch, capsysbinary):
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["tokenizer-explorer", "segment", "demo-bpe", "*", "--json"])
+    main(standalone_mode=False)
+    assert json.loads(capsysbinary.readouterr().out)["text"] == "*"
+
+
+def test_our_own_bug_has_status_3_and_verbose_shows_it():
+    script = "import explorer.cli.check as c, explorer.cli as cli; c.check = {}.pop; cli.main()"
+    quiet, verbose = (
+        subprocess.run([sys.executable, "-c", script, "check", "protein", *flags], capture_output=True)
+        for flags in ([], ["--verbose"])
+    )
+    assert quiet.returncode == verbose.returncode == 3
+    assert b"bug of its own" in quiet.stderr and b"Traceback" not in quiet.stderr and b"Traceback" in verbose.stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in browser is a shell script")
+def test_the_app_opens_a_browser_once_it_listens(tmp_path):
+    browser, opened, port = tmp_path / "browser", tmp_path / "opened", free_port()
+    browser.write_text(f'#!/bin/sh\necho "$1" > {opened}.part; mv {opened}.part {opened}\n')
+    browser.chmod(0o755)
+    with running([*COMMAND, "--port", str(port)], port, env={"BROWSER": str(browser)}) as server:
+        deadline = time.monotonic() + 30
+        while not opened.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert opened.read_text().strip().rstrip("/") == server.url
+
+
+def test_the_launcher_uses_an_environment_that_exists_already(tmp_path):
+    shutil.copy(ROOT / "run.py", tmp_path)
+    (tmp_path / "pyproject.toml").touch()
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / ".venv"], check=True)
+    script = "import run; run.run = lambda *command, **_: print(*command); run.main([])"
+    python = tmp_path / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    result = subprocess.run([python, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert re.search("ensurepip.*pip install.*tokenizer-explorer", result.stdout, re.DOTALL)

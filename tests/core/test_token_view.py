@@ -109,3 +109,9 @@ def test_csv_cells_stay_text_in_a_spreadsheet():
 )
 def test_a_malformed_message_gets_an_error(message):
     assert "does not understand" in LiveView(explorer.load, print, links=False).answer(message)["error"]
+
+
+def test_a_bug_of_ours_is_logged_and_not_reported_as_a_bad_message(caplog):
+    update = {"ask": "update", "edit": [0, None, "a"], "tokenizers": ["x"], "options": {}}
+    reply = LiveView({}.__getitem__, print, links=False).answer(update | {"position": 0, "rows": 5, "columns": 80})
+    assert "bug of its own" in reply["error"] and "KeyError" in caplog.text

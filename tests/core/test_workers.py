@@ -14,9 +14,9 @@ import pytest
 import explorer
 from explorer import ExplorerError
 from explorer.limits import MB
-from explorer.tokenizer import pool
-from explorer.tokenizer.handle import run_isolated
-from explorer.tokenizer.worker import Budget
+from explorer.workers import pool
+from explorer.workers.pool import run_isolated
+from explorer.workers.worker import Budget
 from tests.tokenizer_files import bpe, tokenizer_file
 
 TIGHT = Budget(seconds=0.5, memory=50 * MB)
@@ -81,12 +81,38 @@ def test_a_file_that_loads_but_cannot_encode_names_the_cause(stages, text, cause
 
 def test_a_worker_killed_while_idle_is_replaced():
     tokenizer = explorer.load("bpe-hello")
-    worker = psutil.Process(tokenizer.run(lambda _: os.getpid()))
-    worker.kill()
-    while not has_ended(worker):
-        time.sleep(0.01)
-    time.sleep(pool._TRUSTED_SECONDS)
-    assert works()
+    for _ in range(5):
+        psutil.Process(tokenizer.run(lambda _: os.getpid())).kill()
+        assert works()
+
+
+def test_a_worker_killed_during_a_job_gets_a_second_try(tmp_path, caplog):
+    def die_once():
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            print("last words", file=sys.stderr, flush=True)
+            psutil.Process().kill()
+        return "done"
+
+    assert run_isolated("The job", TIGHT, die_once) == "done"
+    assert "last words" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("job", "logged"),
+    [(lambda: psutil.Process().kill(), "A worker process"), (lambda: {}["slip"], "KeyError: 'slip'")],
+    ids=["killed twice", "a bug"],
+)
+def test_our_own_fault_is_logged_and_not_blamed_on_the_input(job, logged, caplog):
+    with pytest.raises(explorer.InternalError, match="nothing about your input"):
+        run_isolated("The job", TIGHT, job)
+    assert logged in caplog.text and works()
+
+
+def test_a_worker_that_cannot_start_is_not_the_files_fault(monkeypatch):
+    monkeypatch.setattr(pool, "_PRELOADED", "a_missing_library")
+    with pytest.raises(explorer.InternalError, match=r"could not start.*a_missing_library"):
+        pool.Pool(size=1, niceness=0, spread=False).run("key", lambda seat: seat.worker.call(TIGHT, os.getpid))
 
 
 def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):

@@ -1,9 +1,7 @@
 """Running totals over a corpus, batch by batch. The work on the text itself is done in workers."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -14,19 +12,13 @@ from explorer.analysis.corpus.tally import SplitWord, Tally, tally
 from explorer.analysis.corpus.words import split_and_size
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.handle import Tokenizer, run_isolated
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.stretches import Split, Stretches, Tail
-from explorer.tokenizer.worker import Budget
+from explorer.workers.pool import run_isolated, turn_for
+from explorer.workers.worker import Budget
 
 # About a second of work, so that progress shows, cancelling is prompt and other visitors get their turn.
 _CHARS_A_JOB = 1_300_000
-_SMALL_JOB_CHARS = 50_000
-# A large job keeps every core busy, so running two at once would only take workers from everyone else.
-_large_job = threading.Lock()
-
-
-def turn_for(chars: int) -> AbstractContextManager[object]:
-    return _large_job if chars > _SMALL_JOB_CHARS else nullcontext()
 
 
 class Splitter:

@@ -12,10 +12,9 @@ from typing import Any, TypeVar
 from explorer import limits
 from explorer.analysis.corpus import records, spreadsheets
 from explorer.analysis.corpus.batches import Batch, Unfinished, batches
-from explorer.analysis.corpus.counting import turn_for
 from explorer.errors import ExplorerError
-from explorer.tokenizer.handle import run_isolated
-from explorer.tokenizer.worker import Budget
+from explorer.workers.pool import run_isolated, turn_for
+from explorer.workers.worker import Budget
 
 T = TypeVar("T")
 

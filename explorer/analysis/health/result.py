@@ -90,7 +90,7 @@ class Health(Displayable):
             raise ExplorerError(f"There is no repair for {', '.join(unknown)}. Choose from {', '.join(fixes)}.")
         chosen = [fix for code, fix in fixes.items() if code in wanted or code in ALWAYS_REPAIRED]
         data = self.tokenizer.run(repaired_file, [edit for fix in chosen for edit in fix.edits])
-        return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data)
+        return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data, self.tokenizer)
 
 
 def _run_checks(engine: Engine, checks: Iterable[Check], *args: Any) -> list[Finding]:

@@ -12,10 +12,11 @@ from explorer.analysis.train.replay import Counts, replay
 from explorer.analysis.train.sample import SampleToken, sample_tokens
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.handle import Tokenizer, run_isolated
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pieces import readable
 from explorer.tokenizer.training import Alphabet, PreTokenizer, Recipe, count_words, learn
-from explorer.tokenizer.worker import Budget
+from explorer.workers.pool import run_isolated
+from explorer.workers.worker import Budget
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,8 @@ from enum import IntFlag
 from typing import NamedTuple
 
 import numpy as np
-import unicodedataplus
+import regex
+from fontTools import unicodedata as scripts_table
 from numpy.typing import NDArray
 
 from explorer.tokenizer.alignment import Ints
@@ -14,6 +15,9 @@ from explorer.tokenizer.pieces import unescaped
 COMMON, MIXED, JAPANESE = "Common", "Mixed", "Japanese"
 _JAPANESE_SCRIPTS = ("Han", "Hiragana", "Katakana")
 _NO_SCRIPT = 255
+# Accents and vowel signs are parts of letters. The selector that makes ❤ an emoji is not.
+_LETTER = regex.compile(r"(?V1)[\p{L}\p{Mn}\p{Mc}--[\ufe00-\ufe0f]]")
+_DIGIT = regex.compile(r"\p{N}")
 
 
 class Has(IntFlag):
@@ -73,17 +77,15 @@ def makeup(texts: list[str]) -> Makeup:
 
 def script_name(char: str) -> str:
     """Unicode's script. Digits, punctuation, emoji and accents belong to every script, and so say nothing."""
-    script: str = unicodedataplus.script(char)
-    return COMMON if script in ("Inherited", "Unknown") else script.replace("_", " ")
+    script: str = scripts_table.script_name(scripts_table.script(char))
+    return COMMON if script in ("Inherited", "Unknown") else script
 
 
 def _class_of(char: str) -> Has:
-    category = unicodedataplus.category(char)
-    if category == "Cs":
+    if "\ud800" <= char <= "\udfff":
         return Has.STRAY_BYTE
     if char.isspace():
         return Has.SPACE
-    # Accents and vowel signs are parts of letters. The selector that makes ❤ an emoji is not.
-    if category[0] == "L" or (category in ("Mn", "Mc") and not "\ufe00" <= char <= "\ufe0f"):
+    if _LETTER.match(char):
         return Has.LETTER
-    return Has.DIGIT if category[0] == "N" else Has.SYMBOL
+    return Has.DIGIT if _DIGIT.match(char) else Has.SYMBOL

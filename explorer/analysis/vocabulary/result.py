@@ -14,9 +14,10 @@ from explorer.analysis.vocabulary.search import Mode, Query, find, joined_texts,
 from explorer.analysis.vocabulary.table import Entry
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.handle import Tokenizer, run_isolated
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load
-from explorer.tokenizer.worker import Budget
+from explorer.workers.pool import run_isolated
+from explorer.workers.worker import Budget
 
 if TYPE_CHECKING:
     import pandas as pd

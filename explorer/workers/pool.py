@@ -1,15 +1,23 @@
 """Hand each job to a worker, by preference one that has the job's tokenizer loaded already."""
 
+import atexit
+import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from explorer.errors import ExplorerError
+from explorer.faults import internal_error, log
 from explorer.limits import MB
-from explorer.tokenizer.worker import IDLE_SECONDS, Worker
+from explorer.workers.worker import Budget, OverBudgetError, Worker, WorkerLostError
 
+T = TypeVar("T")
+
+_PRELOADED = "explorer.tokenizer.jobs"
 # The library never frees a dropped BPE model's cache, so a full worker is replaced rather than emptied.
 _FULL_TOKENIZERS = 32
 _FULL_MEMORY = 600 * MB
@@ -17,9 +25,9 @@ _WASTEFUL_MEMORY = 250 * MB  # for a worker whose tokenizers have mostly been le
 # Waiting this long for a busy worker is cheaper than loading the tokenizer into another.
 _PATIENCE_SECONDS = 0.3
 _WORKERS_PER_TOKENIZER = 2
-# Asking the system whether a worker still runs takes too long to do at every key press.
-_TRUSTED_SECONDS = 0.5
-
+_SMALL_JOB_CHARS = 50_000
+# A large job keeps every core busy, so running two at once would only take workers from everyone else.
+_large_job = threading.Lock()
 
 # Each Tokenizer's key, under something that lives exactly as long as it does.
 _holders: WeakKeyDictionary[object, str] = WeakKeyDictionary()
@@ -56,15 +64,40 @@ class Pool:
     def __init__(self, size: int, niceness: int, spread: bool) -> None:
         """With `spread`, each tokenizer gets a worker of its own while there is room, so that loading stalls no one."""
         self._size, self._niceness, self._spread = size, niceness, spread
+        self.forget_workers()
+        atexit.register(self.stop_idle)
+
+    def forget_workers(self) -> None:
         self._seats: list[Seat] = []
         self._changed = threading.Condition()
 
+    def run(self, key: str, job: Callable[[Seat], T]) -> T:
+        """`job` with a worker to itself. `key` names the tokenizer, or the kind of job if it needs none.
+
+        If the worker is lost, another gets one more try. The input is to blame only if it crashes both.
+        """
+        losses: list[WorkerLostError] = []
+        for _ in range(2):
+            try:
+                with self._seat_for(key, fresh=bool(losses)) as seat:
+                    return job(seat)
+            except WorkerLostError as error:
+                log.warning("A worker process %s.\n%s", error, error.output)
+                losses.append(error)
+        if all(loss.crashed for loss in losses):
+            raise OverBudgetError("crashed the process that ran it")
+        loss = next(loss for loss in reversed(losses) if not loss.crashed)
+        last_words = "".join(f" ({line[:200]})" for line in loss.output.strip().splitlines()[-1:])
+        raise internal_error(f"A worker process {loss}{last_words}, and a second try failed too.", loss.output)
+
     @contextmanager
-    def seat_for(self, key: str) -> Iterator[Seat]:
-        """A worker for the caller alone. `key` names the tokenizer, or the kind of job if it needs none."""
+    def _seat_for(self, key: str, fresh: bool = False) -> Iterator[Seat]:
         with self._changed:
             while (seat := self._choose(key)) is None:
                 self._changed.wait(_PATIENCE_SECONDS / 3)
+            if fresh and seat.loaded:  # whatever took one worker may have taken the others too
+                seat.worker.stop()
+                seat.worker, seat.loaded = Worker(self._niceness, _PRELOADED), set()
             seat.busy_with, seat.since = key, time.monotonic()
         try:
             yield seat
@@ -74,14 +107,14 @@ class Pool:
                 self._changed.notify_all()
 
     def holds(self, key: str) -> bool:
-        return any(key in seat.loaded and not seat.worker.stopped for seat in self._seats)
+        return any(key in seat.loaded and not seat.worker.has_ended for seat in self._seats)
 
     def is_busy_with(self, key: str) -> bool:
         return any(seat.busy_with == key for seat in self._seats)
 
     def start(self) -> None:
         """Have a worker get ready while the caller does something else."""
-        with self.seat_for("start"):
+        with suppress(WorkerLostError), self._seat_for("start"):  # the first job will meet the fault, and report it
             pass
 
     def stop_idle(self) -> None:
@@ -93,9 +126,7 @@ class Pool:
     def _choose(self, key: str) -> Seat | None:
         now = time.monotonic()
         for seat in self._seats:
-            idle_for = now - seat.since if seat.busy_with is None else 0
-            wanted = key in seat.loaded or not self.holds(key)
-            if idle_for > IDLE_SECONDS or (idle_for > _TRUSTED_SECONDS and wanted and seat.worker.was_killed):
+            if seat.busy_with is None and seat.worker.has_ended:
                 seat.worker.stop()
         self._seats = [seat for seat in self._seats if not seat.worker.stopped]
         idle = sorted((seat for seat in self._seats if seat.busy_with is None), key=lambda seat: seat.since)
@@ -118,7 +149,7 @@ class Pool:
             if not idle:
                 return None
             self._retire(idle[0], idle)
-        self._seats.append(Seat(Worker(self._niceness)))
+        self._seats.append(Seat(Worker(self._niceness, _PRELOADED)))
         return self._seats[-1]
 
     def _retire(self, seat: Seat, idle: list[Seat]) -> None:
@@ -138,3 +169,33 @@ class Pool:
 # Key presses have workers of their own, which uploads, corpora and health checks never hold up.
 TYPING = Pool(size=6, niceness=0, spread=True)
 BACKGROUND = Pool(size=3, niceness=10, spread=False)
+
+
+def turn_for(chars: int) -> AbstractContextManager[object]:
+    """Hold this around a job on so much text."""
+    return _large_job if chars > _SMALL_JOB_CHARS else nullcontext()
+
+
+def run_isolated(task: str, budget: Budget, function: Callable[..., T], *args: Any) -> T:
+    """`function(*args)` in a worker, for risky work that needs no tokenizer. `task` names it, as in "Training"."""
+
+    def job(seat: Seat) -> T:
+        seat.loaded.add(task)
+        return seat.worker.call(budget, function, *args)
+
+    try:
+        return BACKGROUND.run(task, job)
+    except OverBudgetError as error:
+        raise ExplorerError(f"{task} {error} and was stopped. Try a smaller or simpler input.") from None
+
+
+def _after_fork() -> None:
+    """The workers stay the parent's, and so do the threads that held these locks."""
+    global _holders_lock, _large_job
+    _holders_lock, _large_job = threading.Lock(), threading.Lock()
+    TYPING.forget_workers()
+    BACKGROUND.forget_workers()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -1,0 +1,1 @@
+"""Whatever people keep text in becomes a stream of documents, with an account of what was read."""

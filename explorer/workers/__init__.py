@@ -1,0 +1,1 @@
+"""Supervised processes, for work that may hang, exhaust memory or crash."""

@@ -1,0 +1,44 @@
+"""Use each dependency once, through an installed copy of the project. It writes into the working folder."""
+
+import subprocess
+import sys
+
+import pandas as pd
+from streamlit.testing.v1 import AppTest
+
+import explorer
+from explorer.paths import ROOT
+from explorer.ui.navigation import PAGES
+
+
+def use_the_api() -> None:
+    assert explorer.segment("bpe-hello", "Hello world").ids == [31, 29]
+    assert explorer.check("demo-bpe").ok
+    results = [
+        explorer.trace("demo-bpe", "Hello"),
+        explorer.pipeline("demo-wordpiece", "Hello"),
+        explorer.vocabulary("demo-unigram"),
+        explorer.overlap("demo-bpe", "demo-unigram"),
+        explorer.train("one two two three three three", 270),
+    ]
+    assert all(result._repr_html_() for result in results)
+    assert explorer.playground("demo-bpe", text="Hello").text == "Hello"
+
+
+def use_the_command() -> None:
+    pd.DataFrame({"text": ["Hello world"]}).to_parquet("corpus.parquet")
+    arguments = ["compare", "bpe-hello", "demo-bpe", "--corpus", "corpus.parquet", "--html", "report.html"]
+    output = subprocess.check_output([sys.executable, "-m", "explorer.cli", *arguments], text=True)
+    assert "Fewest tokens: bpe-hello" in output
+
+
+def open_each_page() -> None:
+    for page in PAGES:
+        app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60).run()
+        assert not app.exception, (page, app.exception)
+
+
+if __name__ == "__main__":
+    use_the_api()
+    use_the_command()
+    open_each_page()
