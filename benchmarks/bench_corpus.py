@@ -13,7 +13,7 @@ import pandas  # noqa: F401  (imported now, so that no figure includes it)
 import explorer
 from benchmarks.harness import chromium, corpus_file, median_seconds, new_visit, python_source, report
 from explorer.analysis.corpus import premiums
-from explorer.analysis.corpus.sources import ALL_SAMPLES
+from explorer.corpus.folders import ALL_SAMPLES
 from explorer.views.compare.report import report_html
 from tests.browser.app import COMMAND, running_app
 from tests.tokenizer_files import hub_path, reference

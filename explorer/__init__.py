@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from explorer.analysis.trace.merge_table import merge_table as merge_table
     from explorer.analysis.train import train as train
     from explorer.analysis.vocabulary import vocabulary as vocabulary
+    from explorer.corpus import Texts as Texts
     from explorer.tokenizer.handle import Tokenizer as Tokenizer
     from explorer.tokenizer.sources import load as load
     from explorer.views.playground import playground as playground
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, which keeps `import explorer` quick.
 _HOMES = {
     "Tokenizer": "tokenizer.handle",
+    "Texts": "corpus",
     "load": "tokenizer.sources",
     "segment": "analysis.segmentation",
     "decode": "analysis.decoding",

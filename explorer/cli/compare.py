@@ -2,21 +2,27 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
 from explorer.analysis.comparison import compare
 from explorer.analysis.corpus import measure, premiums
 from explorer.analysis.corpus.measuring import Progress
-from explorer.analysis.corpus.sources import SAMPLES, Paths
 from explorer.analysis.overlap import overlaps
 from explorer.cli.compare_output import Findings, print_findings
 from explorer.cli.segment import read_text
 from explorer.cli.terminal import json_option, print_json, verbose_option
+from explorer.corpus.errors import UnclearColumnError
+from explorer.corpus.folders import listing_of, sample_files
+from explorer.corpus.reading import SAMPLES
+from explorer.corpus.sources import Paths
 from explorer.errors import ExplorerError
+from explorer.outputs import Output
+from explorer.paths import user_path
 from explorer.terminal import harmless
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load, load_all
@@ -30,11 +36,16 @@ from explorer.tokenizer.sources import load, load_all
     "--corpus",
     metavar="PATH",
     multiple=True,
-    help=f"Measure a text, JSON Lines, CSV or Parquet file, a folder of them, or a sample ({', '.join(SAMPLES)}). "
-    "Can be repeated.",
+    help="Measure a text, JSON, CSV, TSV, Parquet or Arrow file, compressed or not; a folder; a pattern such as "
+    f"'data/*.jsonl'; or a sample ({', '.join(SAMPLES)}). Can be repeated.",
 )
-@click.option("--column", metavar="NAME", help='The column that holds the text, if it is not "text" or the like.')
+@click.option("--column", metavar="NAME", help="The column that holds the text; translation.en is a nested one.")
 @click.option("--whole-files", is_flag=True, help="Take a text file as one document, instead of one a line.")
+@click.option(
+    "--by-file/--together",
+    default=None,
+    help="Measure each file by itself, or all as one corpus.  [default: by file, unless they form a tree or are many]",
+)
 @click.option("--vocabulary", is_flag=True, help="Show vocabulary overlap and, for two tokenizers, what changed.")
 @click.option("--languages", is_flag=True, help="Show premiums on the bundled, model-translated passage.")
 @click.option("--parallel", metavar="PATH", multiple=True, help="Show premiums on these files, one a language.")
@@ -48,6 +59,7 @@ def command(
     corpus: tuple[str, ...],
     column: str | None,
     whole_files: bool,
+    by_file: bool | None,
     vocabulary: bool,
     languages: bool,
     parallel: tuple[str, ...],
@@ -66,28 +78,30 @@ def command(
       tokenizer-explorer compare a.json b.json -c wiki.txt -c chats.csv --html report.html
       tokenizer-explorer compare old.json new.json --vocabulary --json
     """
-    if html and not html.parent.is_dir():  # found out now, and not after a long run
-        raise ExplorerError(f"There is no folder {html.parent} for the report.")
     tokenizers = _load(sources)
+    report = html and _report_output(html, tokenizers, [*corpus, *parallel])
+    files: Sequence[Any] = Paths(corpus)
     languages = languages or bool(parallel or base)
     if text is not None:
         text = read_text(text)
     elif not (corpus or vocabulary or languages):
         text = None if sys.stdin.isatty() else read_text(None) or None
-        corpus = () if text else SAMPLES
+        files = () if text else sample_files()
 
     found = Findings(None if text is None else compare(tokenizers, text), overlaps(tokenizers) if vocabulary else None)
-    with _progress() as progress:
-        if corpus:
-            found.corpus = measure(tokenizers, Paths(corpus), column=column, whole_files=whole_files, progress=progress)
+    with _progress() as progress, _column_hint():
+        if files:
+            found.corpus = measure(
+                tokenizers, files, column=column, whole_files=whole_files, by_file=by_file, progress=progress
+            )
         if languages:
             found.languages = premiums(tokenizers, Paths(parallel) or None, base, column=column, progress=progress)
     if as_json:
         print_json(found.record())
     else:
         print_findings(found)
-    if html:
-        _write_report(html, tokenizers, text, found)
+    if report:
+        _write_report(report, tokenizers, text, found)
 
 
 def _load(sources: tuple[str, ...]) -> list[Tokenizer]:
@@ -97,6 +111,14 @@ def _load(sources: tuple[str, ...]) -> list[Tokenizer]:
     except ExplorerError as error:
         hint = " A text goes after --text, and a corpus after --corpus."
         raise ExplorerError(f"{error}" + hint * (bool(loaded) and not sources[-1].endswith(".json"))) from None
+
+
+@contextmanager
+def _column_hint() -> Iterator[None]:
+    try:
+        yield
+    except UnclearColumnError as error:
+        raise ExplorerError(f"{error} Use --column.") from None
 
 
 @contextmanager
@@ -124,11 +146,16 @@ class _ProgressLines:
             self._last = now
 
 
-def _write_report(path: Path, tokenizers: list[Tokenizer], text: str | None, found: Findings) -> None:
-    from explorer.views.compare.report import report_html  # slow to import
+def _report_output(path: Path, tokenizers: list[Tokenizer], corpora: list[str]) -> Output:
+    from explorer.views.compare.report import is_report  # slow to import
 
-    try:
-        path.write_text(report_html(tokenizers, text, corpus=found.corpus, languages=found.languages), "utf-8")
-    except OSError as error:
-        raise ExplorerError(f"The report cannot be written to {path}: {error.strerror}.") from None
-    click.echo(f"Wrote {harmless(str(path))}", err=True)
+    inputs = [tokenizer.path for tokenizer in tokenizers if tokenizer.path]
+    inputs += [file for each in corpora for file in listing_of(each).files.values()]
+    return Output(user_path(path), "report", [*inputs, Path("/dev/stdin")], is_report)
+
+
+def _write_report(report: Output, tokenizers: list[Tokenizer], text: str | None, found: Findings) -> None:
+    from explorer.views.compare.report import report_html
+
+    report.write(report_html(tokenizers, text, corpus=found.corpus, languages=found.languages).encode())
+    click.echo(f"Wrote {harmless(str(report.path))}", err=True)

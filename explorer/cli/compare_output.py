@@ -53,10 +53,11 @@ class Findings:
                     "ids_mean_the_same": changes.ids_mean_the_same,
                 }
         if self.corpus:
-            record["corpus"] = self.corpus.rows()
+            record["corpus"] = [row | {"read": self.corpus.read[row["corpus"]]} for row in self.corpus.rows()]
         if self.languages:
             about = {"base": self.languages.base, "model_translated": self.languages.model_translated}
-            record["languages"] = [row | about for row in self.languages.rows()]
+            read = self.languages.measurement.read
+            record["languages"] = [row | about | {"read": read[row["language"]]} for row in self.languages.rows()]
         return record
 
 
@@ -130,9 +131,11 @@ def _vocabulary(overlaps: Overlaps) -> Iterator[RenderableType]:
 
 def _corpus(measurement: Measurement) -> Iterator[RenderableType]:
     """Tokenizers go across, since there are fewer of them than of figures."""
-    for corpus in measurement.corpora:
+    for corpus, reading in measurement.read.items():
         rows = measurement.on(corpus).rows()
         yield Text(harmless(f"{corpus}: {wording.size_of(rows[0])}"), "bold")
+        if reading.is_worth_telling:
+            yield str(reading)
         yield _table(
             ["", *measurement.tokenizers],
             ([METRICS[name].title, *(number(row[name], METRICS[name].form) for row in rows)] for name in COLUMNS),
@@ -153,5 +156,6 @@ def _languages(premiums: Premiums) -> Iterator[RenderableType]:
         [f"Premium over {premiums.base}", *premiums.measurement.tokenizers],
         ([language, *map(shown, rows)] for language, rows in by_language),
     )
+    yield from wording.accounts(premiums.measurement)
     if premiums.model_translated:
         yield wording.MODEL_TRANSLATED

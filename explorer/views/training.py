@@ -47,9 +47,11 @@ def training_html(training: Training) -> str:
     sample = "".join(html for token, html in _painted(training.sample_tokens, standalone=True) if token.lives_at(last))
     first_tokens, last_tokens = training.counts.tokens[[0, -1]]
     table = training.merges[["number", "text", "count", "tokens", "bytes_per_token"]]
+    read = f"<p>{escape(str(training.read))}</p>" if training.read else ""
     body = (
         f"<p><b>{counted(last, 'merge')}</b> take the corpus from {first_tokens:,} to {last_tokens:,} tokens. "
-        f'{_ending(training)}</p><div class="text"><div class="cells" style="white-space:pre-wrap">{sample}</div></div>'
+        f"{_ending(training)}</p>{read}"
+        f'<div class="text"><div class="cells" style="white-space:pre-wrap">{sample}</div></div>'
         f"{table_html(table.assign(text=table['text'].map(label)), _STATIC_ROWS)}"
     )
     return embed(body, *SHEETS, module="training.js", data=training_data(training))

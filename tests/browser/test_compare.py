@@ -76,18 +76,22 @@ def test_a_word_opens_side_by_side_and_the_text_stays_until_asked(visit):
 
 def test_own_files_with_a_column_a_bad_file_and_a_reload(visit):
     click(visit.open("compare", tokenizer=PAIR, section="Corpus"), "Your files", "radio")
-    add_files(visit, a_csv="title;review\r\n=1+1;日本語のテキストです\r\n".encode("utf-8-sig"), b_txt=b"caf\xe9 noir")
+    add_files(visit, a_csv="title;review\r\n=1 or 2;日本語のテキストです\r\n".encode("utf-8-sig"), b_txt=b"caf\xe9 noir")
     summary = visit.page.get_by_test_id("corpus-summary")
+    expect(visit.messages.filter(has_text="a.csv: Name the column")).to_be_visible()
+    expect(visit.messages.filter(has_text="b.txt: It is not valid UTF-8")).to_be_visible()
+    expect(summary).to_have_count(0)
+    pick(visit, "Column", "review")
+    expect(summary).to_contain_text("from column 'review' of a.csv")
     expect(summary).to_contain_text("Fewest tokens of those that keep the text: demo-bpe")
     expect(summary).to_contain_text("written without spaces")
-    expect(visit.messages).to_contain_text("b.txt: It is not valid UTF-8")
     pick(visit, "Column", "title")
-    expect(summary).to_contain_text("1 document, 4 bytes")
+    expect(summary).to_contain_text("1 document, 7 bytes")
     visit.open("compare", section="Corpus")
-    expect(summary).to_contain_text("1 document, 4 bytes")
+    expect(summary).to_contain_text("1 document, 7 bytes")
     click(visit, "Where two differ most", "radio")
     rows = list(csv.DictReader(io.StringIO(download(visit, "CSV").read_text("utf-8-sig"))))
-    assert [(row["corpus"], row["tokenizer"], row["bytes"]) for row in rows] == [("a.csv", name, "4") for name in PAIR]
+    assert [(row["corpus"], row["tokenizer"], row["bytes"]) for row in rows] == [("a.csv", name, "7") for name in PAIR]
 
 
 def test_a_long_measurement_can_be_cancelled(visit):

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer
-from explorer.analysis.corpus import batches, counting, measuring
+from explorer.analysis.corpus import counting, measuring
 from explorer.analysis.corpus.languages import passage
-from explorer.analysis.corpus.sources import SAMPLES
+from explorer.corpus import batches
+from explorer.corpus.reading import SAMPLES
 from explorer.paths import FIXTURES
 from explorer.tokenizer.cut_rules import find_cuts
 from explorer.tokenizer.cuts import code_points

@@ -75,3 +75,14 @@ def test_a_terminal_gets_no_commands_from_users_text(tmp_path):
 def test_bad_input_exits_with_a_message(arguments, cause):
     result = run("demo-bpe", *arguments)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_the_command_asks_for_a_column_and_says_what_it_read(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"q": "Is it so?", "a": "It is so."}\n{"q": "And this?"}\n')
+    (tmp_path / "empty.txt").touch()
+    asked = run("demo-bpe", "-c", tmp_path)
+    assert asked.exit_code == 2 and "'q', 'a'. Use --column." in asked.stderr
+    arguments = ["demo-bpe", "-c", tmp_path, "--column", "a"]
+    assert "column 'a' of a.jsonl. Skipped: 1 row without text in the column; empty.txt" in run(*arguments).stdout
+    read = json.loads(run(*arguments, "--json").stdout)["corpus"][0]["read"]
+    assert (read["columns"], read["rows_without_column"], read["skipped_files"]) == (["a"], 1, {"empty.txt": "empty"})

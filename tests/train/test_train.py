@@ -89,7 +89,7 @@ def test_progress_rises_to_the_end():
     ("text", "size", "options", "message"),
     [
         ("", 300, {}, "corpus is empty"),
-        (["a", "b"], 300, {}, "one str, not list"),
+        (7, 300, {}, "not a corpus"),
         ("a\ud800", 300, {}, "lone surrogate"),
         ("abc", 100, {}, "bytes alone takes 256"),
         ("abc", 3, {"alphabet": "characters"}, "characters alone takes 4"),
@@ -131,3 +131,12 @@ def test_the_display_reads_without_scripts_and_keeps_text_as_text():
     bare = re.sub(r"<(script|style).*?</\1>", "", html, flags=re.DOTALL)
     assert "�" not in bare
     assert corpus in unescape(re.sub(r"<[^>]*>", "", bare))
+
+
+@pytest.mark.parametrize("alphabet", ["bytes", "characters"])
+def test_words_keep_their_combining_marks_unless_gpt2s_pattern_is_chosen(alphabet):
+    def tokens(**options):
+        trained = explorer.train("नमस्ते दुनिया", 400, alphabet=alphabet, **options).tokenizer
+        return len(explorer.segment(trained, "नमस्ते दुनिया").ids)
+
+    assert (tokens(), tokens(pre_tokenizer="digits"), tokens(pre_tokenizer="gpt2")) == (2, 2, 10)

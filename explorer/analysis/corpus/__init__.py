@@ -1,8 +1,7 @@
 """Tokenizers measured on corpora. Workers import this package, so pandas is imported only where a table is made."""
 
-from explorer.analysis.corpus.files import CorpusFile
 from explorer.analysis.corpus.languages import Premiums, premiums
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.measuring import measure
 
-__all__ = ["CorpusFile", "Measurement", "Premiums", "measure", "premiums"]
+__all__ = ["Measurement", "Premiums", "measure", "premiums"]

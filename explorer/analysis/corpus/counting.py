@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer import limits
-from explorer.analysis.corpus.batches import Batch
 from explorer.analysis.corpus.spelled import sums
 from explorer.analysis.corpus.tally import SplitWord, Tally, tally
 from explorer.analysis.corpus.words import split_and_size
+from explorer.corpus.batches import Batch
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.corpus.batches import Batch
+from explorer.corpus.batches import Batch
 from explorer.tokenizer.alignment import Ints
 
 MOST_DIFFERENT = 20
@@ -21,25 +21,20 @@ class Document(NamedTuple):
 
 class Documents:
     def __init__(self, tokenizers: int) -> None:
-        self.count = 0  # without the empty ones
         self.lengths: list[Counter[int]] = [Counter() for _ in range(tokenizers)]
         # For (a, b), the documents in which a takes the most tokens more than b.
         self.longer: dict[tuple[int, int], list[Document]] = {(a, b): [] for a, b in permutations(range(tokenizers), 2)}
         self._seen = 0
-        self._is_within_one = False  # whether the last batch stopped part way through a document
-        self._unfinished = ""  # the beginning of that document
+        self._unfinished = ""  # the beginning of the document in which the last batch stopped
 
     def add(self, batch: Batch, tokens: list[Ints]) -> None:
         """`tokens` has each tokenizer's count for each document that ends in the batch."""
-        filled = np.diff(batch.ends, prepend=-int(self._is_within_one)) > 0
         for lengths, counts in zip(self.lengths, tokens, strict=True):
-            values, documents = np.unique(counts[filled], return_counts=True)
+            values, documents = np.unique(counts[batch.filled], return_counts=True)
             lengths.update(dict(zip(values.tolist(), documents.tolist(), strict=True)))
         if self.longer:
             self._keep_most_different(batch, tokens)
-        self.count += int(filled.sum())
-        self._seen += len(filled)
-        self._is_within_one = batch.chars > batch.ends.max(initial=0)
+        self._seen += len(batch.ends)
 
     def _keep_most_different(self, batch: Batch, tokens: list[Ints]) -> None:
         text = self._unfinished + batch.data.decode()

@@ -3,13 +3,14 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from explorer.analysis.corpus.measurement import Measurement, table
 from explorer.analysis.corpus.measuring import Progress, measure
+from explorer.corpus import Texts
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES
@@ -27,6 +28,10 @@ def passage() -> dict[str, list[str]]:
     """The bundled passage, model-translated: a language's name -> its sentences."""
     languages = tomllib.loads((FIXTURES / "languages.toml").read_text("utf-8"))["languages"]
     return {language["name"]: language["lines"] for language in languages.values()}
+
+
+def passage_corpora() -> dict[str, Texts]:
+    return {language: Texts(lines) for language, lines in passage().items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,5 +100,7 @@ def premiums(
     progress: Progress | None = None,
 ) -> Premiums:
     """Each language's tokens over the base language's. `parallel` is a corpus for each, or else the bundled passage."""
-    measurement = measure(tokenizers, passage() if parallel is None else parallel, column=column, progress=progress)
+    languages = passage_corpora() if parallel is None else parallel
+    by_file = not isinstance(languages, Mapping)
+    measurement = measure(tokenizers, languages, column=column, by_file=by_file or None, progress=progress)
     return Premiums(measurement, base or default_base(measurement.corpora), model_translated=parallel is None)

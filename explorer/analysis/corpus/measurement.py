@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.analysis.corpus.documents import MOST_DIFFERENT, Document
 from explorer.analysis.corpus.tally import SplitWord
+from explorer.corpus.reading import Reading
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
@@ -30,6 +31,7 @@ class Result:
     lengths: Counter[int]  # tokens -> documents of that length
     worst_words: list[SplitWord]
     longer_than: dict[str, list[tuple[Document, int, int]]]  # other tokenizer -> documents, with ours and its tokens
+    read: Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +41,8 @@ class Measurement(Displayable):
     results: tuple[Result, ...]
 
     def __repr__(self) -> str:
-        return f"<Measurement of {', '.join(self.tokenizers)} on {', '.join(self.corpora)}>"
+        accounts = "".join(f"\n {corpus}: {reading}" for corpus, reading in self.read.items())
+        return f"<Measurement of {', '.join(self.tokenizers)} on{accounts}>"
 
     @property
     def tokenizers(self) -> list[str]:
@@ -48,6 +51,11 @@ class Measurement(Displayable):
     @property
     def corpora(self) -> list[str]:
         return list(dict.fromkeys(result.corpus for result in self.results))
+
+    @property
+    def read(self) -> dict[str, Reading]:
+        """For each corpus, the files, column and documents that were read, and what was skipped."""
+        return {result.corpus: result.read for result in self.results}
 
     def on(self, corpus: str) -> "Measurement":
         """The part that is about one corpus."""

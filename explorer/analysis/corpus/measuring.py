@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.corpus.batches import Batch
 from explorer.analysis.corpus.counting import Count, Splitter
 from explorer.analysis.corpus.documents import Documents
 from explorer.analysis.corpus.measurement import Measurement, Result
 from explorer.analysis.corpus.metrics import figures
-from explorer.analysis.corpus.sources import Corpus, corpora
+from explorer.corpus.batches import Batch
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.errors import NoTextError, about
+from explorer.corpus.sources import Options, corpora
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load_all
@@ -25,23 +27,23 @@ def measure(
     *,
     column: str | None = None,
     whole_files: bool = False,
+    by_file: bool | None = None,
     progress: Progress | None = None,
 ) -> Measurement:
     """Count each tokenizer's tokens and losses on a corpus, which streams through in bounded memory.
 
-    `corpus` is the path of a file or of a folder of files, a bundled sample's name, an iterable of documents, or
-    {name: any of these}. `column` says where the text is in JSON Lines, CSV and Parquet. A text file has one
-    document a line, unless `whole_files` is set. An exception that `progress` raises cancels the work.
+    `corpus` is a path, a pattern or a list of these; a bundled sample's name; a table; an iterable of documents or
+    records; or {name: any of these}. `column` says where a table has its text. A text file has one document a line,
+    unless `whole_files` is set. `by_file` says whether each file is a corpus of its own; by default it is, unless
+    the files form a tree or are many. An exception that `progress` raises cancels the work.
     """
     loaded = load_all(tokenizers)
     if not loaded:
         raise ExplorerError("Give at least one tokenizer to measure.")
     results: list[Result] = []
-    for each in corpora(corpus, column, whole_files):
-        try:
+    for each in corpora(corpus, Options(column, whole_files, by_file)):
+        with about(each.name):
             results += _measure_one(loaded, each, progress or (lambda *_: None))
-        except ExplorerError as error:
-            raise ExplorerError(f"{each.name}: {error}") from None
     return Measurement(tuple(results))
 
 
@@ -55,13 +57,13 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
             progress(corpus.name, None if batch.progress is None else done + share * (batch.progress - done))
         documents.add(batch, [count.document_tokens for count in counts])
         done = batch.progress or 0.0
-    if not documents.count:
-        raise ExplorerError("There is no text in it.")
+    if not corpus.reading.documents:
+        raise NoTextError()
 
     size = next(iter(splitters.values())).size
     rows = [figures(size, count.totals, count.uses, count.tokenizer.outline) for count in counts]
     fewest = min((row["tokens"] for row in rows if row["keeps_text"]), default=None)
-    about = {"documents": documents.count, "chars": size["chars"], "bytes": size["bytes"], "words": size["words"]}
+    sizes = {"documents": corpus.reading.documents} | {name: size[name] for name in ("chars", "bytes", "words")}
     for index, (count, row) in enumerate(zip(counts, rows, strict=True)):
         by_use = np.argsort(-count.uses, kind="stable")
         longer_than = {
@@ -72,12 +74,13 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
         yield Result(
             corpus.name,
             count.tokenizer.name,
-            about | row | {"best": row["keeps_text"] and row["tokens"] == fewest},
+            sizes | row | {"best": row["keeps_text"] and row["tokens"] == fewest},
             count.ids[by_use],
             count.uses[by_use],
             documents.lengths[index],
             count.worst_words,
             longer_than,
+            corpus.reading,
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from explorer.analysis.corpus.languages import passage, premiums
+from explorer.analysis.corpus.languages import passage, passage_corpora, premiums
 from explorer.analysis.lessons.prose import Figure
 from explorer.analysis.segmentation import Segmentation, segment
 from explorer.tokenizer.handle import Tokenizer
@@ -41,7 +41,7 @@ def _pieces(segmentation: Segmentation) -> Listing:
 
 
 def _premium(tokenizer: Tokenizer, language: str) -> str:
-    both = {name: passage()[name] for name in ("English", language)}
+    both = {name: passage_corpora()[name] for name in ("English", language)}
     premium = premiums([tokenizer], both).rows()[-1]["premium"]
     if math.isnan(premium):
         return "no fair figure, since this tokenizer cannot spell enough of it"

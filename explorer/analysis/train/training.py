@@ -4,12 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from explorer import limits
 from explorer.analysis.text import check_text
 from explorer.analysis.train.replay import Counts, replay
 from explorer.analysis.train.sample import SampleToken, sample_tokens
+from explorer.corpus import Reading
+from explorer.corpus.batches import utf8
+from explorer.corpus.folders import is_meant_as_path
+from explorer.corpus.joining import Joined, joined
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
@@ -58,10 +62,12 @@ class Training(Displayable):
     counts: Counts
     sample: str = ""
     sample_tokens: tuple[SampleToken, ...] = ()
+    read: Reading | None = None  # what was read and skipped, unless the text was given as a string
 
     def __repr__(self) -> str:
         first, last = self.counts.tokens[[0, -1]]
-        return f"<Training of {len(self.counts.top):,} merges, which take the corpus from {first:,} to {last:,} tokens>"
+        result = f"Training of {len(self.counts.top):,} merges, which take the corpus from {first:,} to {last:,} tokens"
+        return f"<{result}. {self.read}>" if self.read else f"<{result}>"
 
     @property
     def alphabet_size(self) -> int:
@@ -106,23 +112,40 @@ def opening(text: str) -> str:
 
 
 def train(
-    text: str,
+    text: Any,
     vocab_size: int,
     *,
     alphabet: Alphabet = "bytes",
     pre_tokenizer: PreTokenizer = "words",
+    column: str | None = None,
+    whole_files: bool = False,
     sample: str | None = None,
     name: str = "trained",
     progress: Progress = lambda share, doing: None,
 ) -> Training:
-    """Learn BPE merges from a text, until the vocabulary has `vocab_size` tokens or every word is one token.
+    """Learn BPE merges, until the vocabulary has `vocab_size` tokens or every word is one token.
 
-    `pre_tokenizer` sets the words, which no merge crosses: "words" cuts as GPT-2 does, "digits" also sets each digit
-    apart, "spaces" cuts only before whitespace, and "none" only at line ends. `sample` is the text that the display
-    colours at each step; by default, the beginning of the corpus.
+    `text` is the text itself, or any corpus that `measure` takes; a string that names a file is that file.
+    `pre_tokenizer` sets the words, which no merge crosses: "gpt2" cuts as GPT-2 does, "words" is the same but keeps
+    combining marks with their letters, "digits" also sets each digit apart, "spaces" cuts only before whitespace, and
+    "none" only at line ends. `sample` is the text that the display colours at each step; by default, the beginning
+    of the corpus.
     """
-    size = _checked_size(text)
     recipe = _checked_recipe(vocab_size, alphabet, pre_tokenizer)
+    is_text = isinstance(text, str) and not is_meant_as_path(text)
+    corpus = Joined(text) if is_text else joined(text, column, whole_files, check_size)
+    return replace(train_on_text(corpus.text, recipe, sample, name, progress), read=corpus.reading)
+
+
+def train_on_text(
+    text: str,
+    recipe: Recipe,
+    sample: str | None = None,
+    name: str = "trained",
+    progress: Progress = lambda share, doing: None,
+) -> Training:
+    """The app uses this, since what a visitor types must never be taken for a path on the server."""
+    size = _checked_size(text)
     budget = Budget(seconds=10 + 30 * size / limits.MB, memory=400 * limits.MB + 200 * size)
     # Jobs of one name queue for the same workers, and a lesson must not wait for someone's long run.
     task = "Training" if size < _LARGE_BYTES else "Training on this large corpus"
@@ -141,16 +164,9 @@ def train(
 
 
 def _checked_size(text: str) -> int:
-    if not isinstance(text, str):
-        raise ExplorerError(f"The corpus must be one str, not {type(text).__name__}. Read or join it first.")
     if not text:
         raise ExplorerError("The corpus is empty. Give BPE some text to learn from.")
-    try:
-        size = len(text.encode())
-    except UnicodeEncodeError:
-        raise ExplorerError(
-            "The corpus holds a lone surrogate. It was probably read with the wrong encoding."
-        ) from None
+    size = len(utf8(text))
     check_size(size)
     return size
 

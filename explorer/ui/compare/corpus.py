@@ -1,9 +1,10 @@
 """The Corpus section: figures for each tokenizer and file, then one file in detail."""
 
+import pandas as pd
 import streamlit as st
 
 from explorer.analysis.corpus import Measurement, measure
-from explorer.analysis.corpus.sources import ALL_SAMPLES
+from explorer.corpus.folders import sample_files
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare.files import Files, measure_all, source_of
 from explorer.ui.compare.widgets import choose, csv_button, show_openable
@@ -22,7 +23,7 @@ def corpus_files() -> Files:
 
 @memo(24)
 def _on_samples(tokenizers: tuple[Tokenizer, ...]) -> Measurement:
-    return measure(tokenizers, ALL_SAMPLES)
+    return measure(tokenizers, sample_files())
 
 
 def show_corpus(tokenizers: list[Tokenizer]) -> None:
@@ -33,9 +34,14 @@ def show_corpus(tokenizers: list[Tokenizer]) -> None:
         return
     with row:
         st.space("stretch")
-        csv_button(lambda: measurement.summary, "corpus")
+        csv_button(lambda: _with_accounts(measurement), "corpus")
     show_view(summary_body(measurement), SHEET, key="corpus-summary")
     _details(measurement, tokenizers)
+
+
+def _with_accounts(measurement: Measurement) -> pd.DataFrame:
+    accounts = {corpus: str(reading) for corpus, reading in measurement.read.items()}
+    return measurement.summary.assign(read=measurement.summary["corpus"].map(accounts))
 
 
 @st.fragment

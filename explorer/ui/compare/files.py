@@ -1,36 +1,30 @@
 """The corpus files that a visitor uploaded, and their measurement with progress and cancel."""
 
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
 
 from explorer import limits
-from explorer.analysis.corpus import CorpusFile, Measurement, measure
+from explorer.analysis.corpus import Measurement, measure
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import distinct_name
+from explorer.ui.corpus_files import FORMATS, UploadedCorpus, examined, how_to_read
 from explorer.ui.messages import errors_shown, say
 from explorer.ui.shelf import Shelf
 from explorer.ui.uploads import Upload, take_uploads
-
-_FORMATS = "Plain text, JSON Lines, CSV or Parquet."
 
 
 @dataclass(eq=False)
 class Uploaded:
     name: str  # no other in its list has it
-    file: CorpusFile
-    size: int
-    columns: list[str]
-    key: str = field(default_factory=lambda: uuid4().hex)
+    corpus: UploadedCorpus
     # The last request, and its measurement or the reason that there is none.
     outcome: tuple[Any, Measurement | str] = (None, "")
 
     def request(self, tokenizers: list[Tokenizer]) -> Any:
-        return [(each.name, each.key) for each in tokenizers], self.file.column, self.file.whole
+        return [(each.name, each.key) for each in tokenizers], self.corpus.file.column, self.corpus.file.whole
 
     def known(self, tokenizers: list[Tokenizer]) -> Measurement | str | None:
         request, outcome = self.outcome
@@ -52,20 +46,14 @@ class Files:
     def add(self, upload: Upload) -> None:
         if len(self.all) >= limits.CORPUS_FILES:
             raise ExplorerError(f"You have added {limits.CORPUS_FILES} files. Remove one to add another.")
-        file = CorpusFile(upload.name, upload.data)
-        try:
-            columns = file.columns()
-        except ExplorerError as error:
-            raise ExplorerError(f"{upload.name}: {error}") from None
         name = distinct_name(upload.name, [each.name for each in self.all])
-        file = replace(file, column=next(iter(columns), None))
-        self._keep([*self.all, Uploaded(name, file, len(upload.data), columns)])
+        self._keep([*self.all, Uploaded(name, examined(upload))])
 
     def remove(self, unwanted: Uploaded) -> None:
         self._keep([each for each in self.all if each is not unwanted])
 
     def _keep(self, files: list[Uploaded]) -> None:
-        self.shelf.keep(self.key, files, sum(each.size for each in files))
+        self.shelf.keep(self.key, files, sum(each.corpus.file.size for each in files))
 
     def measured(self, tokenizers: list[Tokenizer]) -> Measurement | None:
         """All that has been measured with these tokenizers."""
@@ -76,32 +64,20 @@ class Files:
 
 def manage(files: Files, about: str) -> None:
     """The uploader, and for each file how it is read and a button to remove it."""
-    for upload in take_uploads(f"{about} {_FORMATS}", key=files.key):
+    for upload in take_uploads(f"{about} {FORMATS}", key=files.key):
         with errors_shown():
             files.add(upload)
     for each in files.all:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(each.name, width="stretch")
-            _how_to_read(each)
-            st.button("Remove", key=f"remove-{each.key}", on_click=files.remove, args=[each], type="tertiary")
-
-
-def _how_to_read(uploaded: Uploaded) -> None:
-    file, key = uploaded.file, f"read-{uploaded.key}"
-    select = partial(st.selectbox, key=key, label_visibility="collapsed", width=230)
-    if uploaded.columns:
-        index = uploaded.columns.index(file.column or "")
-        column = select("Column", uploaded.columns, index, format_func="Column: {}".format)
-        uploaded.file = replace(file, column=column)
-    elif file.format == "text":
-        ways = ["One document a line", "One document in all"]
-        uploaded.file = replace(file, whole=select("Documents", ways, int(file.whole)) == ways[1])
+            how_to_read(each.corpus)
+            st.button("Remove", key=f"remove-{each.corpus.key}", on_click=files.remove, args=[each], type="tertiary")
 
 
 def measure_all(files: Files, tokenizers: list[Tokenizer]) -> Measurement | None:
     """Measure what is new. A file that cannot be measured gets a message, and the others go on."""
-    waiting = [each for each in files.all if each.known(tokenizers) is None]
-    work, cancelled = [(each.key, each.request(tokenizers)) for each in waiting], f"{files.key}-cancelled"
+    waiting = [each for each in files.all if each.known(tokenizers) is None and not each.corpus.question]
+    work, cancelled = [(each.corpus.key, each.request(tokenizers)) for each in waiting], f"{files.key}-cancelled"
     status = st.empty()
     if work and all(each in st.session_state.get(cancelled, []) for each in work):
         with status.container(horizontal=True, vertical_alignment="center"):
@@ -118,13 +94,15 @@ def measure_all(files: Files, tokenizers: list[Tokenizer]) -> Measurement | None
 
             request = each.request(tokenizers)
             try:
-                each.outcome = (request, measure(tokenizers, {each.name: each.file}, progress=report))
+                each.outcome = (request, measure(tokenizers, {each.name: each.corpus.file}, progress=report))
             except ExplorerError as error:
                 each.outcome = (request, str(error))
         status.empty()
     with st.container():
         for each in files.all:
-            if isinstance(problem := each.known(tokenizers), str):
+            if each.corpus.question:
+                say("info", f"{each.name}: {each.corpus.question}")
+            elif isinstance(problem := each.known(tokenizers), str):
                 say("error", problem)
     return files.measured(tokenizers)
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.analysis.corpus import Measurement, Premiums, measure
-from explorer.analysis.corpus.languages import default_base, passage
+from explorer.analysis.corpus.languages import default_base, passage, passage_corpora
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare.files import Files, measure_all, source_of
 from explorer.ui.compare.widgets import choose, csv_button, show_openable
@@ -23,7 +23,7 @@ def parallel_files() -> Files:
 
 @memo(24)
 def on_passage(tokenizers: tuple[Tokenizer, ...]) -> Measurement:
-    return measure(tokenizers, passage())
+    return measure(tokenizers, passage_corpora())
 
 
 def show_languages(tokenizers: list[Tokenizer]) -> None:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from explorer.analysis.train import Training, train
-from explorer.analysis.train.training import Progress
+from explorer.analysis.train import Training
+from explorer.analysis.train.training import train_on_text
 from explorer.tokenizer.training import Recipe
 from explorer.ui.components import component, live_text
 from explorer.ui.memo import memo
@@ -23,7 +23,7 @@ def trained(corpus: str, recipe: Recipe) -> Training:
     if request != (hash(corpus), recipe):
         bar = st.progress(0.0)
         try:
-            training = _run(corpus, recipe, bar.progress)
+            training = train_on_text(corpus, recipe, progress=bar.progress)
         finally:
             bar.empty()
         size = len(training.tokenizer.data) + training.counts.top.nbytes
@@ -34,13 +34,7 @@ def trained(corpus: str, recipe: Recipe) -> Training:
 
 @memo(40)
 def _quick_run(corpus: str, recipe: Recipe) -> Training:
-    return _run(corpus, recipe, lambda share, doing: None)
-
-
-def _run(corpus: str, recipe: Recipe, progress: Progress) -> Training:
-    return train(
-        corpus, recipe.vocab_size, alphabet=recipe.alphabet, pre_tokenizer=recipe.pre_tokenizer, progress=progress
-    )
+    return train_on_text(corpus, recipe)
 
 
 def show_training(training: Training, sample: str, brief: bool = False) -> None:

@@ -13,7 +13,8 @@ T = TypeVar("T")
 
 _ALPHABETS: dict[Alphabet, str] = {"bytes": "Bytes", "characters": "Characters"}
 _PRE_TOKENIZERS: dict[PreTokenizer, str] = {
-    "words": "Words, as in GPT-2",
+    "words": "Words",
+    "gpt2": "Words, as in GPT-2",
     "digits": "Words, single digits",
     "spaces": "Spaces only",
     "none": "None: whole lines",
@@ -45,6 +46,7 @@ def choose_recipe() -> Recipe:
     about = "The 256 bytes can spell any text. With characters, those that the corpus lacks become unknown."
     alphabet = _menu("Alphabet", _ALPHABETS, about, width=140)
     about = "Cuts the text into words before training. No merge reaches from one word into the next."
+    about += " GPT-2 also cuts at each vowel sign of Hindi, Tamil or Thai."
     pre_tokenizer = _menu("Pre-tokenizer", _PRE_TOKENIZERS, about, width=195)
     return Recipe(int(vocab_size), alphabet, pre_tokenizer)
 

@@ -25,7 +25,7 @@ def summary_body(measurement: Measurement) -> str:
     """One table for all corpora, so that their columns line up."""
     lines: list[list[str]] = []
     across = f'colspan="{len(COLUMNS) + 1}"'
-    for corpus in measurement.corpora:
+    for corpus, reading in measurement.read.items():
         rows = measurement.on(corpus).rows()
         lines.append(
             [
@@ -33,6 +33,8 @@ def summary_body(measurement: Measurement) -> str:
                 f'<span class="quiet">{wording.size_of(rows[0])}.</span> {escape(wording.verdict(rows))}</th>'
             ]
         )
+        if reading.is_worth_telling:
+            lines.append([f'<td class="note" data-testid="read" {across}>{escape(str(reading))}</td>'])
         lines += [[row_heading(escape(row["tokenizer"])), *_cells(row, len(rows) > 1)] for row in rows]
         lines += [[f'<td class="note quiet" {across}>{escape(note)}</td>'] for note in wording.notes(rows)]
     headings = [heading("Tokenizer"), *(heading(METRICS[name].title, METRICS[name].definition) for name in COLUMNS)]

@@ -24,7 +24,8 @@ def premiums_body(premiums: Premiums, links: bool = False) -> str:
         f"Premium: tokens for the same content, as a multiple of those for {premiums.base}. It is blank where over "
         f"{MOST_LOSS:.0%} of either text is lost. " + wording.MODEL_TRANSLATED * premiums.model_translated
     )
-    return f'{quiet(about)}<div class="heat-map premiums">{grid("premiums", headings, rows)}</div>'
+    read = "".join(map(quiet, wording.accounts(premiums.measurement)))
+    return f'{quiet(about)}<div class="heat-map premiums">{grid("premiums", headings, rows)}</div>{read}'
 
 
 def _cell(row: wording.Row) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from explorer.analysis.comparison import compare
 from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
-from explorer.analysis.corpus.sources import ALL_SAMPLES
 from explorer.analysis.overlap import overlaps
+from explorer.corpus.folders import sample_files
 from explorer.errors import ExplorerError
 from explorer.tokenizer.sources import load_all
 from explorer.views.compare.corpus import measurement_body
@@ -18,8 +19,15 @@ from explorer.views.embed import embed
 from explorer.views.static import comparison_body
 from explorer.views.summary import summary_body
 
+_OPENING = '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>'
+_TITLE = "Tokenizers compared: "
 # Even if some text were to get past the escaping, the page could fetch nothing.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline' data:"
+
+
+def is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(200).startswith((_OPENING + _TITLE).encode())
 
 
 def report_html(
@@ -34,19 +42,19 @@ def report_html(
     A section that cannot be worked out says why, and the others still appear.
     """
     tokenizers = load_all(tokenizers)
-    title = escape("Tokenizers compared: " + ", ".join(tokenizer.name for tokenizer in tokenizers))
+    title = escape(_TITLE + ", ".join(tokenizer.name for tokenizer in tokenizers))
     cards = "".join(f"<div><h3>{escape(each.name)}</h3>{summary_body(each)}</div>" for each in tokenizers)
     body = "".join(
         [
             f'<h1>{title}</h1><div class="cards">{cards}</div>',
             _section("Same text", lambda: comparison_body(compare(tokenizers, text or ""))) if text else "",
             _section("Vocabulary", lambda: overlaps_body(overlaps(tokenizers))) if len(tokenizers) > 1 else "",
-            _section("Corpus", lambda: measurement_body(corpus or measure(tokenizers, ALL_SAMPLES))),
+            _section("Corpus", lambda: measurement_body(corpus or measure(tokenizers, sample_files()))),
             _section("Languages", lambda: premiums_body(languages or premiums(tokenizers))),
         ]
     )
     return (
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
+        f"{_OPENING}{title}</title>"
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta name="color-scheme" content="light dark"></head>'

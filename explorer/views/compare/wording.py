@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import LOSSES
 from explorer.views.captions import counted
 
@@ -34,3 +35,7 @@ def notes(rows: list[Row]) -> list[str]:
     if len({row["note"] for row in rows}) == 1:
         return [rows[0]["note"]] if rows[0]["note"] else []
     return [f"{row['tokenizer']}: {row['note']}" for row in rows if row["note"]]
+
+
+def accounts(measurement: Measurement) -> list[str]:
+    return [str(reading) for reading in measurement.read.values() if reading.is_worth_telling]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
@@ -16,43 +17,57 @@ class Unfinished(str):
     """A part of a document that goes on in the next string."""
 
 
+class _NoText(str):
+    """Stands for a row with no text, so that the rows after it keep their numbers."""
+
+
+NO_TEXT = _NoText()
+
+
 class Batch(NamedTuple):
     """The first document may have begun in an earlier batch, and the last may go on in the next."""
 
     data: bytes  # UTF-8
     chars: int
     ends: Ints  # in characters: where each document ends that ends here; an empty one repeats the end before it
+    filled: NDArray[np.bool_]  # for each of those, whether it has any text
     progress: float | None  # the share of the corpus read so far, if its size is known
 
 
 def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> Iterator[Batch]:
+    is_within_one = False  # whether the last batch stopped part way through a document
+    for text, ends, is_last in _packed(documents):
+        edges = np.array(ends, np.int64)
+        filled = np.diff(edges, prepend=-int(is_within_one)) > 0
+        yield Batch(utf8(text), len(text), edges, filled, 1.0 if is_last else progress())
+        is_within_one = len(text) > edges.max(initial=0)
+
+
+def _packed(documents: Iterable[str]) -> Iterator[tuple[str, list[int], bool]]:
     parts: list[str] = []
     ends: list[int] = []
     length = 0
     for document in documents:
-        if not isinstance(document, str):
-            raise ExplorerError(f"Each document must be a str, not {type(document).__name__}.")
         start = 0
         while length + len(document) - start > BATCH_CHARS:
             end = start + BATCH_CHARS - length
-            yield _batch([*parts, document[start:end]], ends, progress())
+            yield "".join([*parts, document[start:end]]), ends, False
             parts, ends, length, start = [], [], 0, end
         parts.append(document[start:])
         length += len(document) - start
         if type(document) is not Unfinished:
             ends.append(length)
             if len(ends) == BATCH_CHARS // 4:  # a run of empty documents takes memory too
-                yield _batch(parts, ends, progress())
+                yield "".join(parts), ends, False
                 parts, ends, length = [], [], 0
-    yield _batch(parts, [*ends, length], 1.0)
+    yield "".join(parts), [*ends, length], True
 
 
-def _batch(parts: list[str], ends: list[int], progress: float | None) -> Batch:
-    text = "".join(parts)
+def utf8(text: str) -> bytes:
     try:
-        return Batch(text.encode(), len(text), np.array(ends, np.int64), progress)
+        return text.encode()
     except UnicodeEncodeError as error:
         raise ExplorerError(
-            f"It holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts. "
-            "The text was probably read with the wrong encoding."
+            f"The text holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts. "
+            "It was probably read with the wrong encoding."
         ) from None

@@ -1,0 +1,61 @@
+"""Documents from one field of each record, whether the records come from JSON, Arrow or a Python object."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from explorer.corpus.batches import NO_TEXT
+from explorer.corpus.columns import candidates, clear_choice, named, no_such_column
+from explorer.corpus.fields import SAMPLE_ROWS, Field, Keys, fields_of, texts_at
+from explorer.corpus.reading import Reading
+from explorer.errors import ExplorerError
+
+
+@dataclass
+class Request:
+    """What a reader is asked for, and where it gives its account."""
+
+    column: str | None
+    reading: Reading
+    offered: list[str] = field(default_factory=list)  # the columns that the reader found, for the app's menu
+
+    def choose(self, columns: Sequence[Field]) -> Field:
+        """A named column that the sample lacks may yet turn up in later records."""
+        self.offered = candidates(columns)
+        if self.column is None or [column.keys for column in columns] == [()]:
+            chosen = clear_choice(columns)
+        else:
+            chosen = named(columns, self.column) or Field(tuple(self.column.split(".")))
+        self.reading.note(chosen.unit, chosen.name or None)
+        return chosen
+
+
+def record_documents(records: Iterable[Any], request: Request) -> Iterator[str]:
+    remaining = iter(records)
+    if sample := list(islice(remaining, SAMPLE_ROWS)):
+        columns = fields_of(sample)
+        chosen = request.choose(columns)
+        yield from documents_at(chain(sample, remaining), chosen.keys, chosen, columns, request.reading)
+
+
+def documents_at(
+    values: Iterable[Any], keys: Keys, chosen: Field, columns: Sequence[Field], reading: Reading
+) -> Iterator[str]:
+    """`keys` lead from each of `values` to the chosen field."""
+    has_text, only_key = False, keys[0] if len(keys) == 1 else None
+    for number, value in enumerate(values, 1):
+        plain = value.get(only_key) if type(value) is dict else None if keys else value
+        if type(plain) is str and plain:  # nearly every record, so it is worth the short cut
+            has_text = True
+            yield plain
+            continue
+        try:
+            texts = [text for text in texts_at(value, keys) if text]
+        except ExplorerError as error:
+            raise ExplorerError(f"In row {number:,}, {chosen.name or 'the value'!r} {error}.") from None
+        has_text |= bool(texts)
+        reading.rows_without_column += not texts
+        yield from texts or [NO_TEXT]
+    if not has_text and chosen not in columns:
+        raise no_such_column(columns, chosen.name)

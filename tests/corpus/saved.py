@@ -1,0 +1,53 @@
+"""Corpus files written on the spot, and what the reader makes of them."""
+
+import csv
+import io
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from explorer.corpus import CorpusFile
+from explorer.corpus.sources import Options, corpora
+
+TEXTS = ["Hello, world; it's a café", 'She said "no"\nand left', "  naïve | 中文\ttext"]
+
+
+def read(given, **options):
+    """The documents of a single corpus, and its account."""
+    (corpus,) = corpora(given, Options(**options))
+    documents, unfinished = [], ""
+    for batch in corpus.batches():
+        text, start = batch.data.decode(), 0
+        for end in batch.ends:
+            documents.append(unfinished + text[start:end])
+            unfinished, start = "", end
+        unfinished += text[start:]
+    return [each for each in documents if each], corpus.reading
+
+
+def documents(name, data, **options):
+    return read(CorpusFile(name, data.encode() if isinstance(data, str) else data), **options)[0]
+
+
+def spreadsheet(rows, separator=",", **options):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator, **{"lineterminator": "\n", **options}).writerows(rows)
+    return stream.getvalue()
+
+
+def json_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def parquet(records):
+    stream = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(records), stream)
+    return stream.getvalue()
+
+
+def arrow(records, writer=pa.ipc.new_file):
+    stream, table = io.BytesIO(), pa.Table.from_pylist(records)
+    with writer(stream, table.schema) as file:
+        file.write_table(table, max_chunksize=2)
+    return stream.getvalue()
