@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from explorer.analysis.boundaries import PLACES, boundaries
 from explorer.analysis.segmentation import Segmentation, segment
+from explorer.analysis.whitespace import destroyed_in
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
@@ -29,6 +31,8 @@ class Standing(NamedTuple):
     agreement: float
     lost_chars: int
     unknown_chars: int
+    removed_chars: int  # apart from whitespace
+    destroyed_whitespace: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,26 +50,15 @@ class Comparison(Displayable):
         return np.isin(code_points(self.text), _WHITESPACE)
 
     @cached_property
-    def _starts(self) -> Ints:
-        """For each tokenizer and character, how many tokens start there.
-
-        A token starts at its first character that is not whitespace, so `Ġthe`, `▁the` and `the` start alike.
-        """
-        length = len(self.text)
-        next_solid = np.where(self._is_space, length, np.arange(length))
-        next_solid = np.minimum.accumulate(next_solid[::-1])[::-1]
-        rows = []
-        for part in (segmentation.alignment for segmentation in self.segmentations):
-            starts, ends = part.starts[part.starts < part.ends], part.ends[part.starts < part.ends]
-            solid = next_solid[starts]
-            rows.append(np.bincount(np.where(solid < ends, solid, starts), minlength=length))
-        return np.array(rows)
+    def _boundaries(self) -> list[Ints]:
+        return [boundaries(segmentation, self._is_space) for segmentation in self.segmentations]
 
     def agreement(self, first: int, second: int) -> float:
-        """Token boundaries that the two tokenizers share, over those that either has."""
-        pair = self._starts[[first, second]]
-        either = pair.max(axis=0).sum()
-        return float(pair.min(axis=0).sum() / either) if either else 1.0
+        """Token boundaries that the two tokenizers share, over those that either has. It is 1 only for equal splits."""
+        ours, theirs = self._boundaries[first], self._boundaries[second]
+        shared = len(np.intersect1d(ours, theirs, assume_unique=True))
+        either = len(ours) + len(theirs) - shared
+        return shared / either if either else 1.0
 
     @cached_property
     def disagreements(self) -> list[tuple[int, int]]:
@@ -74,13 +67,15 @@ class Comparison(Displayable):
 
     @cached_property
     def disagreement_edges(self) -> Ints:
-        fewest, most, length = self._starts.min(axis=0), self._starts.max(axis=0), len(self.text)
-        shared = np.unique(np.concatenate([[0], np.flatnonzero(fewest), [length]]))
-        disputed = np.unique(shared.searchsorted(np.flatnonzero(fewest != most), side="right") - 1)
+        found, holders = np.unique(np.concatenate(self._boundaries), return_counts=True)
+        is_shared, length = holders == len(self.segmentations), len(self.text)
+        shared = np.union1d(found[is_shared & (found % PLACES == 0)] // PLACES, [0, length])
+        positions = (found[~is_shared] // PLACES).clip(max=length - 1)
+        disputed = np.unique(shared.searchsorted(positions, side="right") - 1)
         starts, ends = shared[disputed], shared[disputed + 1]
-        # The space before the next word belongs to that word.
-        trailing = self._is_space[ends - 1] & (most[ends - 1] == 0) & (ends - 1 > starts)
-        return np.column_stack([starts, ends - trailing])
+        # The space before a word is left out, unless it is what they disagree about.
+        is_about_space = np.isin(starts, positions) | np.isin(starts + 1, positions)
+        return np.column_stack([starts + (self._is_space[starts] & ~is_about_space), ends])
 
     def standings(self) -> list[Standing]:
         return [
@@ -91,6 +86,8 @@ class Comparison(Displayable):
                 self.agreement(0, index),
                 len(segmentation.alignment.lost),
                 len(segmentation.unknown_positions),
+                len(segmentation.removed_nonblank),
+                destroyed_in(segmentation),
             )
             for index, segmentation in enumerate(self.segmentations)
         ]

@@ -112,12 +112,24 @@ def engine_round_trip(engine: Engine, text: str, alignment: Alignment) -> RoundT
     return RoundTrip(diff, clipped=cut_short or start > 0)
 
 
+def _is_stripped_by_added_token(engine: Engine, text: str, alignment: Alignment, start: int, end: int) -> bool:
+    if not text[start:end].isspace():
+        return False
+    left, right = len(text[:start].rstrip()), len(text) - len(text[end:].lstrip())
+    before = alignment.ids[(alignment.starts < left) & (alignment.ends >= left)].tolist()
+    after = alignment.ids[(alignment.starts <= right) & (alignment.ends > right)].tolist()
+    takes_from_left = any(each in engine.added and engine.added[each].rstrip for each in before)
+    return takes_from_left or any(each in engine.added and engine.added[each].lstrip for each in after)
+
+
 def _stage_at_fault(engine: Engine, text: str, alignment: Alignment, start: int, end: int) -> str:
     touching = (alignment.starts < max(end, start + 1)) & (alignment.ends > start)
     near = (alignment.starts <= end) & (alignment.ends >= start)
     lost = ((alignment.lost >= start) & (alignment.lost < end)).any()
     if lost or (alignment.kinds[touching if end > start else near] == Kind.UNKNOWN).any():
         return "model"
+    if _is_stripped_by_added_token(engine, text, alignment, start, end):
+        return "added tokens"
     # The letters keep a normalizer from treating the stretch as the start or end of a text.
     context = f"x{text[max(start - 1, 0) : end + 1]}x"
     normalized = engine.normalize(context)

@@ -11,6 +11,7 @@ from explorer.analysis.text import check_text, shared_ends
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Alignment, Ints, covered, spans
+from explorer.tokenizer.cuts import code_points, is_blank
 from explorer.tokenizer.encoding import align
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.outline import Template
@@ -121,8 +122,18 @@ class Segmentation(Displayable):
 
     @property
     def removed(self) -> list[tuple[int, int]]:
-        """Spans that the normalizer or pre-tokenizer took out on purpose."""
-        return spans(self.alignment.removed(len(self.text)))
+        """Spans that the normalizer, the pre-tokenizer or an added token's `lstrip` or `rstrip` took out."""
+        return spans(self.removed_positions)
+
+    @cached_property
+    def removed_positions(self) -> Ints:
+        return self.alignment.removed(len(self.text))
+
+    @cached_property
+    def removed_nonblank(self) -> Ints:
+        """Positions of the removed characters, apart from spaces, tabs and line ends."""
+        positions = self.removed_positions
+        return positions[~is_blank(code_points(self.text)[positions])] if len(positions) else positions
 
     @property
     def failure(self) -> str | None:

@@ -11,7 +11,7 @@ from explorer.errors import ExplorerError
 from explorer.paths import user_path
 from explorer.terminal import harmless
 from explorer.tokenizer.sources import load
-from explorer.views.health import verdict
+from explorer.views.health import scope, verdict
 from explorer.views.marks import label
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
@@ -51,7 +51,8 @@ def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None
         changes = repair.changes
     if as_json:
         record = {"tokenizer": health.tokenizer.name, "ok": health.ok, "counts": health.counts}
-        print_json(record | {"findings": health.records, "round_trips": health.round_trips, "repaired": changes})
+        record |= {"findings": health.records, "round_trips": health.round_trips, "unchecked": health.unchecked}
+        print_json(record | {"repaired": changes})
     else:
         _print_report(health, copy, changes)
     sys.exit(0 if health.ok and not (strict and health.counts["warning"]) else 1)
@@ -60,6 +61,8 @@ def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None
 def _print_report(health: Health, copy: Path | None, changes: tuple[str, ...] | None) -> None:
     lines = [line for finding in health.findings for line in _lines_of(finding)]
     lines.append(click.style(harmless(verdict(health)), bold=True))
+    if health.unchecked:
+        lines.append(scope(health))
     if changes:
         lines += [harmless(f"Wrote {copy}:"), *(harmless(f"  {change}") for change in changes)]
     elif copy:

@@ -17,7 +17,7 @@ from explorer.analysis.corpus.metrics import METRICS
 from explorer.analysis.overlap import Changes, Overlaps
 from explorer.cli.segment import tokens_line
 from explorer.terminal import harmless
-from explorer.views.captions import loss_note
+from explorer.views.captions import agreement_label, loss_note
 from explorer.views.compare import wording
 from explorer.views.compare.corpus import COLUMNS
 from explorer.views.compare.grid import number
@@ -104,10 +104,10 @@ def _text(comparison: Comparison) -> Iterator[RenderableType]:
         yield from filter(None, [loss_note(segmentation)])
         yield ""
     yield _table(
-        ["Tokenizer", "Tokens", "Difference", "Agreement", "Lost", "Unknown"],
+        ["Tokenizer", "Tokens", "Difference", "Agreement", "Lost", "Unknown", "Removed", "Whitespace destroyed"],
         (
-            [name, f"{tokens:,}", f"{difference:+,}", number(agreement, "share"), f"{lost:,}", f"{unknown:,}"]
-            for name, tokens, difference, agreement, lost, unknown, *_ in standings
+            [name, f"{tokens:,}", f"{difference:+,}", agreement_label(agreement), *(f"{each:,}" for each in losses)]
+            for name, tokens, difference, agreement, *losses in standings
         ),
     )
     yield ""

@@ -15,7 +15,7 @@ from explorer.terminal import harmless
 from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.sources import load
 from explorer.views import palette
-from explorer.views.captions import counted, loss_note
+from explorer.views.captions import counted, loss_note, unseen_notes
 from explorer.views.cell_markup import colours
 from explorer.views.exports import segmentation_record
 from explorer.views.marks import label
@@ -37,7 +37,7 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
     """Split TEXT, or standard input, into tokens.
 
     A terminal gets the text in colour. A pipe gets one token a line: id, piece, start, end and kind, with tabs
-    between. Lost characters are reported on standard error.
+    between. Lost, unknown and removed characters are reported on standard error.
 
     \b
     Examples:
@@ -53,7 +53,7 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
     else:
         rows = (f"{row.id}\t{_on_one_line(row.piece)}\t{row.start}\t{row.end}\t{row.kind}\n" for row in result.rows())
         sys.stdout.buffer.write("".join(rows).encode())
-    if note := loss_note(result):
+    for note in filter(None, [loss_note(result), *unseen_notes(result)]):
         click.echo(harmless(note), err=True)
 
 

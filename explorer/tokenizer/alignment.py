@@ -1,7 +1,7 @@
 """A text's tokens, tied to the characters that they came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +24,13 @@ class Alignment:
     kinds: Ints  # values of `Kind`
     lost: Ints  # sorted positions of the characters dropped or refused for want of a piece
     pieces: dict[int, Piece]  # holds at least every id in `ids`
+    # Sorted positions of the characters that the normalizer erased from within a token's span.
+    erased: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def between(self, start: int, end: int | None, shift: int = 0) -> "Alignment":
         """The part between two safe cuts, moved by `shift`. An `end` of None is the end of the text."""
         edges = [start, np.iinfo(np.int64).max if end is None else end]
-        tokens, lost = slice(*self.starts.searchsorted(edges)), slice(*self.lost.searchsorted(edges))
+        tokens, lost, erased = (slice(*each.searchsorted(edges)) for each in (self.starts, self.lost, self.erased))
         return Alignment(
             self.ids[tokens],
             self.starts[tokens] + shift,
@@ -36,6 +38,7 @@ class Alignment:
             self.kinds[tokens],
             self.lost[lost] + shift,
             self.pieces,
+            self.erased[erased] + shift,
         )
 
     @classmethod
@@ -43,15 +46,16 @@ class Alignment:
         pieces: dict[int, Piece] = {}
         for known in {id(part.pieces): part.pieces for part in parts}.values():
             pieces |= known
-        ids, starts, ends, kinds, lost = (
+        ids, starts, ends, kinds, lost, erased = (
             np.concatenate([np.empty(0, np.int64), *(getattr(part, column) for part in parts)])
-            for column in ("ids", "starts", "ends", "kinds", "lost")
+            for column in ("ids", "starts", "ends", "kinds", "lost", "erased")
         )
-        return cls(ids, starts, ends, kinds, lost, pieces)
+        return cls(ids, starts, ends, kinds, lost, pieces, erased)
 
     def removed(self, length: int) -> Ints:
-        """Positions in a text of this length that the normalizer or pre-tokenizer took out on purpose."""
+        """Positions in a text of this length that were taken out on purpose, before the model could see them."""
         accounted = covered(self.starts, self.ends, length)
+        accounted[self.erased] = False
         accounted[self.lost] = True
         return np.flatnonzero(~accounted)
 

@@ -106,8 +106,8 @@ def align_each(engine: Engine, stretches: Stretches) -> Alignment:
     kept &= ~is_lead[found.starts]
     position = edges_of(is_own.astype(np.int64))
     starts, ends = position[found.starts[kept]], position[found.ends[kept]]
-    lost = position[found.lost[is_own[found.lost]]]
-    return Alignment(found.ids[kept], starts, ends, found.kinds[kept], lost, found.pieces)
+    lost, erased = (position[each[is_own[each]]] for each in (found.lost, found.erased))
+    return Alignment(found.ids[kept], starts, ends, found.kinds[kept], lost, found.pieces, erased)
 
 
 def _runs(cuts: Cuts, stretches: Stretches) -> tuple[Ints, list[str]]:

@@ -27,6 +27,11 @@ def components(config: Config, stage: Stage) -> list[Config]:
     return flatten(config[stage])
 
 
+def sequence_of(stage: Stage, steps: list[Config]) -> Config | None:
+    """The reverse of `components`."""
+    return {"type": "Sequence", _CHILDREN[stage]: steps} if len(steps) > 1 else next(iter(steps), None)
+
+
 def before_model(config: Config) -> list[Config]:
     """Every normalizer, then every pre-tokenizer."""
     return components(config, "normalizer") + components(config, "pre_tokenizer")

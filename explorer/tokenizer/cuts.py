@@ -16,6 +16,12 @@ def code_points(text: str) -> Points:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
+def is_blank(codes: Points | np.ndarray) -> NDArray[np.bool_]:
+    """Which code points or bytes are ASCII whitespace."""
+    blank: NDArray[np.bool_] = (codes == 32) | ((codes >= 9) & (codes <= 13))
+    return blank
+
+
 def in_class(points: Points, character_class: str) -> NDArray[np.bool_]:
     """Which code points belong to a class of the `regex` module. Each distinct one is tested once."""
     table = np.zeros(int(points.max(initial=0)) + 1, bool)

@@ -11,6 +11,7 @@ from explorer.tokenizer.components import before_model
 from explorer.tokenizer.cut_rules import find_cuts
 from explorer.tokenizer.engine import Engine, is_library_failure
 from explorer.tokenizer.pieces import Kind, Piece
+from explorer.tokenizer.removals import erased_inside_tokens, trim_added_tokens
 from explorer.tokenizer.word_tokens import word_tokens
 from explorer.tokenizer.words import offsets_of, words
 
@@ -50,10 +51,13 @@ def _align_block(engine: Engine, text: str, plain_specials: bool) -> Alignment:
     kinds = np.array([piece.kind for piece in pieces.values()], np.int64)[inverse]
     alignment = Alignment(ids, starts, ends, kinds, lost, pieces)
     _mark_typed_unknowns(engine, text, alignment, plain_specials)
+    trim_added_tokens(engine, text, alignment)
     _place_inserted_spaces(text, alignment, _is_space(pieces)[inverse])
-    if engine.config["normalizer"] and not text.isascii():
-        return replace(alignment, ends=_ends_with_composed_marks(engine, text, alignment))
-    return alignment
+    if not engine.config["normalizer"]:
+        return alignment
+    if not text.isascii():
+        alignment = replace(alignment, ends=_ends_with_composed_marks(engine, text, alignment))
+    return replace(alignment, erased=erased_inside_tokens(engine, text, alignment))
 
 
 def _by_offsets(engine: Engine, text: str, plain_specials: bool) -> _Columns | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -71,6 +72,10 @@ class Engine:
             return self.model
         # Without its missing unknown token, BPE drops the characters on which it would have raised.
         return self.model | {"dropout": None} | ({"unk_token": None} if self.unknown_id is None else {})
+
+    def changed(self, **stages: Any) -> "Engine":
+        """Another engine, with these top-level keys replaced."""
+        return Engine(replace(self.document, config=self.config | stages))
 
     def derived(self, compute: Callable[["Engine"], T]) -> T:
         """`compute(self)`, worked out once for as long as this engine lives."""

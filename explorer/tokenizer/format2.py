@@ -9,7 +9,7 @@ from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer import format1, regex_dialect, schema
+from explorer.tokenizer import format1, regex_dialect, schema, word_patterns
 from explorer.tokenizer.components import components
 from explorer.tokenizer.document import Config
 from explorer.tokenizer.settings import (
@@ -30,7 +30,7 @@ from explorer.tokenizer.settings import (
 
 NEW_KEYS = frozenset({"piece_normalizer", "role_to_token"})
 
-_GPT2_WORDS = {"Regex": r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"}
+_GPT2_WORDS = {"Regex": word_patterns.GPT2}
 _BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": True}
 _OUTSIDE_BYTE_ALPHABET = re.compile("[^!-~¡-¬®-Ń]")
 _NEVER_EMPTYING = ("NFC", "NFD", "NFKC", "NFKD", "Lowercase", "Prepend")

@@ -86,7 +86,7 @@ class Spelling:
         return cls(
             byte_level=any(step["type"] == "ByteLevel" for step in steps),
             byte_fallback=model.get("byte_fallback", False),
-            space_mark=next(filter(None, map(_space_mark, steps)), ""),
+            space_mark=next(filter(None, map(space_mark_of, steps)), ""),
             prefix=model.get("continuing_subword_prefix") or "",
             suffix=model.get("end_of_word_suffix") or "",
         )
@@ -127,7 +127,7 @@ def _from_alphabet(piece: str) -> bytes:
         return piece.encode()
 
 
-def _space_mark(step: Config) -> str:
+def space_mark_of(step: Config) -> str:
     mark = ""
     if step["type"] == "Metaspace":
         mark = step["replacement"]

@@ -14,21 +14,20 @@ from tokenizers.trainers import BpeTrainer
 
 from explorer import limits
 from explorer.errors import ExplorerError
+from explorer.tokenizer.components import sequence_of
 from explorer.tokenizer.document import Config
 from explorer.tokenizer.engine import build
 from explorer.tokenizer.pieces import BYTE_ALPHABET
+from explorer.tokenizer.word_patterns import GPT2, GPT2_WITH_MARKS, byte_level, split_on
 
 Alphabet = Literal["bytes", "characters"]
 PreTokenizer = Literal["words", "gpt2", "digits", "spaces", "none"]
 
 # Each pattern matches one word. None drops a character, so every trained tokenizer can give its text back.
-_GPT2_WORD = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
-# GPT-2's pattern ends a word at each combining mark, and most vowels of Hindi, Tamil or Thai are such marks.
-_WORD_WITH_MARKS = _GPT2_WORD.replace(r" ?\p{L}+", r" ?[\p{L}\p{M}]+")
 _WORD: dict[PreTokenizer, str] = {
-    "words": _WORD_WITH_MARKS,
-    "gpt2": _GPT2_WORD,
-    "digits": _WORD_WITH_MARKS.replace(r" ?\p{N}+", r"\p{N}"),
+    "words": GPT2_WITH_MARKS,
+    "gpt2": GPT2,
+    "digits": GPT2_WITH_MARKS.replace(r" ?\p{N}+", r"\p{N}"),
     "spaces": r" ?\S+|\s+(?!\S)|\s+",
     "none": r"[^\n]+|\n+",
 }
@@ -43,19 +42,11 @@ class Recipe:
 
     @property
     def pipeline(self) -> Config:
-        split = {
-            "type": "Split",
-            "pattern": {"Regex": _WORD[self.pre_tokenizer]},
-            "behavior": "Isolated",
-            "invert": False,
-        }
+        split = split_on(_WORD[self.pre_tokenizer])
         if self.alphabet == "characters":
             return {"pre_tokenizer": split, "decoder": {"type": "Fuse"}}
-        byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False, "use_regex": True}
-        if self.pre_tokenizer == "gpt2":  # ByteLevel has this pattern built in
-            return {"pre_tokenizer": byte_level, "decoder": byte_level}
-        steps = [split, byte_level | {"use_regex": False}]
-        return {"pre_tokenizer": {"type": "Sequence", "pretokenizers": steps}, "decoder": byte_level}
+        steps = [byte_level(use_regex=True)] if self.pre_tokenizer == "gpt2" else [split, byte_level(use_regex=False)]
+        return {"pre_tokenizer": sequence_of("pre_tokenizer", steps), "decoder": byte_level(use_regex=True)}
 
     @property
     def word_end(self) -> re.Pattern[str]:

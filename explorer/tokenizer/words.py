@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import PreTokenizedString
 
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.components import components
@@ -45,6 +46,17 @@ def words(engine: Engine, text: str, plain_specials: bool = False) -> Iterator[W
             added_id = None
         spelled = characters[left:right] if added_id is None else engine.library.id_to_token(added_id)
         yield Word(spelled, char_starts[left:right], char_ends[left:right], added_id)
+
+
+def pre_tokens(engine: Engine, text: str) -> list[str]:
+    """The words alone, as if there were no added tokens. It is much quicker than `words`."""
+    parts = PreTokenizedString(text)
+    with library_failure_as(lambda message: engine.describe_crash("normalizer or pre-tokenizer", message)):
+        if normalizer := engine.library.normalizer:
+            parts.normalize(normalizer.normalize)
+        if pre_tokenizer := engine.library.pre_tokenizer:
+            pre_tokenizer.pre_tokenize(parts)
+    return [word for word, *_ in parts.get_splits(offset_type="byte")]
 
 
 def _probe(engine: Engine) -> tuple[Any, dict[int, int]]:

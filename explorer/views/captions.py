@@ -1,11 +1,12 @@
 """What stands around a token view: figures, notes and the legend."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from html import escape
 
 from explorer.analysis.comparison import Standing
 from explorer.analysis.segmentation import Segmentation
-from explorer.views.marks import label
+from explorer.tokenizer.alignment import Ints
+from explorer.views.marks import on_circle
 
 _LEGEND = {
     "template": "added by the template",
@@ -56,32 +57,53 @@ def figures_html(segmentation: Segmentation) -> str:
     return " ".join('<span class="figure"><b>{}</b> {}</span>'.format(*figure.split(" ", 1)) for figure in figures)
 
 
+def agreement_label(agreement: float) -> str:
+    """Rounded down, so that 100% means identical."""
+    return f"{int(agreement * 100)}%"
+
+
 def standing_html(standing: Standing, is_first: bool) -> str:
     parts = [f'<b class="name">{escape(standing.tokenizer)}</b>', f"<b>{counted(standing.tokens, 'token')}</b>"]
     if not is_first:
         parts.append(f"<span>{standing.difference:+,}</span>".replace("+0<", "±0<"))
-        # Rounded down, so that 100% means identical.
-        agreement = int(standing.agreement * 100)
-        parts.append(f'<span title="Token boundaries shared with the first tokenizer">{agreement}% agree</span>')
-    for count, fate in ((standing.lost_chars, "lost"), (standing.unknown_chars, "unknown")):
+        agreement = agreement_label(standing.agreement)
+        parts.append(f'<span title="Token boundaries shared with the first tokenizer">{agreement} agree</span>')
+    for count, noun, fate in (
+        (standing.lost_chars, "character", "lost"),
+        (standing.unknown_chars, "character", "unknown"),
+        (standing.removed_chars, "character", "removed"),
+        (standing.destroyed_whitespace, "whitespace character", "destroyed"),
+    ):
         if count:
-            parts.append(f'<span class="loss">{counted(count, "character")} {fate}</span>')
+            parts.append(f'<span class="loss">{counted(count, noun)} {fate}</span>')
     return " ".join(parts)
 
 
 def loss_note(segmentation: Segmentation) -> str | None:
     """Plain text that names the lost characters, and says what the real tokenizer does about them."""
-    total = sum(len(sequence.alignment.lost) for sequence in segmentation.sequences)
-    if not total:
-        return None
-    lost = [part.text[index] for part in segmentation.sequences for index in part.alignment.lost[:500].tolist()]
-    distinct = list(dict.fromkeys(lost))
-    named = " ".join(map(label, distinct[:_MOST_NAMED])) + (" …" if len(distinct) > _MOST_NAMED else "")
+    lost = _named(segmentation, lambda part: part.alignment.lost, "lost")
     outcome = segmentation.failure or "The real tokenizer drops such characters silently: it has no unknown token."
-    return f"{counted(total, 'character')} lost ({named}). {outcome}"
+    return lost and f"{lost} {outcome}"
 
 
-def notes_html(segmentation: Segmentation, as_model_input: bool = False) -> str:
+def unseen_notes(segmentation: Segmentation) -> list[str]:
+    """Plain text on the other characters that the model does not get, anywhere in the text."""
+    unknown = _named(segmentation, lambda part: part.unknown_positions, "unknown")
+    removed = _named(segmentation, lambda part: part.removed_nonblank, "removed before the model")
+    return [note for note in (unknown, removed) if note]
+
+
+def _named(segmentation: Segmentation, positions: Callable[[Segmentation], Ints], fate: str) -> str | None:
+    if not (total := sum(len(positions(part)) for part in segmentation.sequences)):
+        return None
+    chars = [part.text[index] for part in segmentation.sequences for index in positions(part)[:500].tolist()]
+    distinct = list(dict.fromkeys(chars))
+    named = " ".join(map(on_circle, distinct[:_MOST_NAMED])) + (" …" if len(distinct) > _MOST_NAMED else "")
+    return f"{counted(total, 'character')} {fate} ({named})."
+
+
+def notes_html(segmentation: Segmentation, as_model_input: bool = False, has_standing: bool = False) -> str:
+    """A standing above the view has the counts of unknown and removed characters already."""
     problems = [loss_note(segmentation)]
     if all(slot.sequence != 0 for slot in segmentation.template):
         problems.append("This file's template leaves the text out, so the model gets none of it.")
@@ -89,6 +111,8 @@ def notes_html(segmentation: Segmentation, as_model_input: bool = False) -> str:
     if as_model_input and model_input.failure:
         problems.append(f"With its saved truncation, the real tokenizer would fail here: {model_input.failure}.")
     html = "".join(f'<p class="problem">{escape(problem)}</p>' for problem in problems if problem)
+    if not has_standing and (unseen := unseen_notes(segmentation)):
+        html += f'<p class="loss" data-testid="unseen">{escape(" ".join(unseen))}</p>'
     cut = segmentation.count - (model_input.length - model_input.padding)
     if as_model_input or (cut and segmentation.text):
         changes = [f"{cut:,} cut off"] * bool(cut) + [f"{model_input.padding:,} of padding"] * bool(model_input.padding)

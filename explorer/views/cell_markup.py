@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from html import escape
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views import palette
 from explorer.views.assets import MOST_IN_BADGE
-from explorer.views.marks import label, text_html
+from explorer.views.marks import detached_html, label, text_html
 
 Chips = Literal["ids", "pieces", "bytes"]
 
@@ -54,14 +55,14 @@ def cells_html(
     """`base` is the first token's key, `kept` the tokens not cut off. The looks that get used are added to `looks`."""
     part = source.alignment
     inner = cache(lambda text: text_html(text, style.show_invisible))
+    removed = _removed_in(source, found)
     kinds = np.append(part.kinds, 0)[[cell.first for cell in found]].tolist()
     for cell, colour, kind, disputed in zip(found, colours(found), kinds, _within(marked, found), strict=True):
         text = source.text[cell.start : cell.end]
         if cell.lost or not cell.tokens:
             look = "lost" if cell.lost else "removed"
             looks.add(look)
-            bare = f' style="{_BARE_LOOKS[look]}" title="{look}"' if style.standalone else ""
-            yield f'<span class="t {look}{" blank" if text.isspace() else ""}"{bare}>{inner(text)}</span>'
+            yield _untokenized_html(text, look, style)
             continue
 
         own_looks = [Kind(kind).label] if kind else []
@@ -81,11 +82,31 @@ def cells_html(
             tips = "&#10;".join(_tooltip(token_id, part.pieces[token_id]) for token_id in ids)
             attributes += f' title="{tips}"'
             css += f"background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"
-        yield (
-            f'<span {attributes} style="{css}">{inner(text)}</span>'
-            if css
-            else f"<span {attributes}>{inner(text)}</span>"
-        )
+        content = inner(text)
+        if removed and not removed.isdisjoint(range(cell.start, cell.end)):
+            looks.add("removed")
+            content = "".join(_with_removals(source.text, cell, removed, style))
+        yield f'<span {attributes} style="{css}">{content}</span>' if css else f"<span {attributes}>{content}</span>"
+
+
+def _untokenized_html(text: str, look: str, style: Style) -> str:
+    bare = f' style="{_BARE_LOOKS[look]}" title="{look}"' if style.standalone else ""
+    blank = " blank" if text.isspace() else ""
+    return f'<span class="t {look}{blank}"{bare}>{detached_html(text, style.show_invisible)}</span>'
+
+
+def _removed_in(source: Segmentation, found: list[Cell]) -> set[int]:
+    if not found:
+        return set()
+    positions = source.removed_positions
+    return set(positions[slice(*positions.searchsorted([found[0].start, found[-1].end]))].tolist())
+
+
+def _with_removals(text: str, cell: Cell, removed: set[int], style: Style) -> Iterator[str]:
+    """A mark that was stripped from its letter is drawn beside it, or the text would look intact."""
+    for is_removed, positions in groupby(range(cell.start, cell.end), removed.__contains__):
+        run = "".join(text[position] for position in positions)
+        yield _untokenized_html(run, "removed", style) if is_removed else text_html(run, style.show_invisible)
 
 
 def labelled_html(attributes: str, token_id: int, piece: Piece, style: Style) -> str:

@@ -18,21 +18,26 @@ def verdict(health: Health) -> str:
     tally = ", ".join(counted(count, severity) for severity, count in counts.items() if count)
     if counts["error"] or counts["warning"]:
         return f"{health.tokenizer.name}: {tally}"
-    return f"{health.tokenizer.name} is healthy" + f", with {tally}" * bool(tally)
+    state = "has no error or warning in what could be checked" if health.unchecked else "is healthy"
+    return f"{health.tokenizer.name} {state}" + (f", with {tally}" if tally else "")
+
+
+def scope(health: Health) -> str:
+    """One line of plain text."""
+    if health.unchecked:
+        return f"Not checked: {'; '.join(health.unchecked)}."
+    return (
+        "Checked: the pipeline, lost characters, template, padding and truncation, ids and merges, unreachable tokens, "
+        "decoding, special and added tokens, and library versions."
+    )
 
 
 def health_body(health: Health, links: bool) -> str:
-    healthy = not health.counts["error"] + health.counts["warning"]
+    healthy = not (health.counts["error"] or health.counts["warning"] or health.unchecked)
     findings = "".join(_finding_html(finding, number, links) for number, finding in enumerate(health.findings))
-    scope = (
-        "Checked: lost characters, template, padding and truncation, ids and merges, unreachable tokens, decoding, "
-        "special tokens, and library versions."
-    )
-    if any(finding.code == "cannot-encode" for finding in health.findings):
-        scope = "Unreachable tokens, special tokens and round trips were not checked, since that needs encoding."
     return (
         f'<p class="verdict{" good" * healthy}" data-testid="verdict">{"✓ " * healthy}{escape(verdict(health))}</p>'
-        f'{findings}{_round_trips_html(health)}<p class="quiet">{scope}</p>'
+        f'{findings}{_round_trips_html(health)}<p class="quiet" data-testid="scope">{escape(scope(health))}</p>'
     )
 
 

@@ -99,7 +99,7 @@ class LiveView:
             panels.append(
                 {
                     "heading": headings.pop(0),
-                    "notes": notes_html(shown, update.style.as_model_input),
+                    "notes": notes_html(shown, update.style.as_model_input, has_standing=marked is not None),
                     "count": shown.count,
                     "cells": painting.cells,
                     "starts": painting.starts,

@@ -11,6 +11,7 @@ _ALWAYS = regex.compile(r"[\p{Cc}--\t]", regex.V1)
 _ON_REQUEST = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|(?![\u200d\ufe00-\ufe0f\U000e0020-\U000e007f]){_INVISIBLE}")
 _EVERY = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|{_INVISIBLE}")
 _ONLY_INVISIBLE = regex.compile(rf"{_INVISIBLE}+")
+_LEADING_MARKS = regex.compile(r"\G[\p{M}--\p{Default_Ignorable_Code_Point}]", regex.V1)
 _DRAWN_IN_PLACE = {" ": "space", "\t": "tab", "\n": "newline"}
 _NAMES = {
     "\n": "↵",
@@ -48,6 +49,18 @@ def text_html(text: str, show_invisible: bool = False) -> str:
         return escape(text, quote=False)
     pattern = _EVERY if _ONLY_INVISIBLE.fullmatch(text) else _ON_REQUEST if show_invisible else _ALWAYS
     return pattern.sub(_marked, escape(text, quote=False))
+
+
+def detached_html(text: str, show_invisible: bool = False) -> str:
+    """As `text_html`, for a text that is shown apart from what precedes it. A mark then has no letter, and no width."""
+    marks = _LEADING_MARKS.findall(text)
+    drawn = "".join(f'<i class="detached" data-mark="{on_circle(mark)}"><i>{mark}</i></i>' for mark in marks)
+    return drawn + text_html(text[len(marks) :], show_invisible)
+
+
+def on_circle(char: str) -> str:
+    """A label for one character, in which a combining mark sits on a dotted circle."""
+    return f"◌{char}" if _LEADING_MARKS.match(char) else label(char)
 
 
 def label(text: str, most: int = 60) -> str:

@@ -7,9 +7,9 @@ from itertools import accumulate, takewhile
 from explorer.analysis.pipeline import Pipeline, Stage
 from explorer.analysis.pipeline.stages import Item, Sentence
 from explorer.views import palette
-from explorer.views.captions import counted, loss_note
+from explorer.views.captions import counted, loss_note, unseen_notes
 from explorer.views.embed import embed
-from explorer.views.marks import label, text_html
+from explorer.views.marks import detached_html, label, text_html
 from explorer.views.round_trip import round_trip_html
 
 _MOST_CHARS = 8000
@@ -24,6 +24,8 @@ def pipeline_body(pipeline: Pipeline) -> str:
     for stage in pipeline.stages:
         problem = loss_note(pipeline.segmentation) if stage.name == "model" else stage.problem
         extra = f'<p class="problem">{escape(problem)}</p>' if problem else ""
+        if stage.name == "model":
+            extra += "".join(f'<p class="loss">{escape(note)}</p>' for note in unseen_notes(pipeline.segmentation))
         if stage is pipeline.stages[-1] and pipeline.round_trip and pipeline.segmentation.text:
             extra += '<p class="quiet">The template\'s tokens were left out of the decoding.</p>' * framed
             extra += f"<div>{round_trip_html(pipeline.round_trip)}</div>"
@@ -88,4 +90,4 @@ def _stretch_html(item: Item) -> str:
     if item.was is None:
         return text_html(item.text[:_MOST_CHARS])
     sides = (("del", item.was), ("ins", item.text))
-    return "".join(f"<{tag}>{text_html(text[:_MOST_CHARS], True)}</{tag}>" for tag, text in sides if text)
+    return "".join(f"<{tag}>{detached_html(text[:_MOST_CHARS], True)}</{tag}>" for tag, text in sides if text)

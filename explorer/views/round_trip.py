@@ -2,7 +2,7 @@
 
 from explorer.analysis.decoding import RoundTrip, Stretch
 from explorer.views.embed import embed
-from explorer.views.marks import text_html
+from explorer.views.marks import detached_html, text_html
 
 
 def round_trip_html(result: RoundTrip) -> str:
@@ -20,9 +20,7 @@ def _stretch_html(stretch: Stretch) -> str:
     if stretch.stage is None:
         return text_html(stretch.original)
     sides = (("del", stretch.original), ("ins", stretch.decoded))
-    return "".join(
-        f'<{tag} title="{stretch.stage}">{text_html(text, show_invisible=True)}</{tag}>' for tag, text in sides if text
-    )
+    return "".join(f'<{tag} title="{stretch.stage}">{detached_html(text, True)}</{tag}>' for tag, text in sides if text)
 
 
 def round_trip_page(result: RoundTrip) -> str:

@@ -23,7 +23,7 @@ def _panel(segmentation: Segmentation, heading: str, chips: Chips | None, marked
         '<div class="text" tabindex="0" data-testid="token-view" '
         f'data-chars="{len(text)}" data-count="{segmentation.count}">'
         f'<div class="cells" style="white-space:pre-wrap">{"".join(painting.cells)}</div></div>'
-        f"{row}{rest}{notes_html(segmentation)}</div>"
+        f"{row}{rest}{notes_html(segmentation, has_standing=marked is not None)}</div>"
     )
     return html, painting.looks
 

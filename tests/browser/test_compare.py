@@ -76,12 +76,15 @@ def test_a_word_opens_side_by_side_and_the_text_stays_until_asked(visit):
 
 def test_own_files_with_a_column_a_bad_file_and_a_reload(visit):
     click(visit.open("compare", tokenizer=PAIR, section="Corpus"), "Your files", "radio")
-    add_files(visit, a_csv="title;review\r\n=1 or 2;日本語のテキストです\r\n".encode("utf-8-sig"), b_txt=b"caf\xe9 noir")
+    add_files(
+        visit, a_csv="title;review\r\n=1 or 2;日本語のテキストです\r\n".encode("utf-8-sig"), b_txt=b"caf\xe9 noir"
+    )
     summary = visit.page.get_by_test_id("corpus-summary")
     expect(visit.messages.filter(has_text="a.csv: Name the column")).to_be_visible()
     expect(visit.messages.filter(has_text="b.txt: It is not valid UTF-8")).to_be_visible()
     expect(summary).to_have_count(0)
-    pick(visit, "Column", "review")
+    visit.main.get_by_role("combobox", name="Column").click()
+    visit.page.get_by_role("option", name="review").click()
     expect(summary).to_contain_text("from column 'review' of a.csv")
     expect(summary).to_contain_text("Fewest tokens of those that keep the text: demo-bpe")
     expect(summary).to_contain_text("written without spaces")

@@ -63,7 +63,8 @@ def test_every_character_is_in_a_token_or_lost_or_removed(data, text):
     in_tokens = {index for token in result.rows() for index in range(token.start, token.end)}
     lost, removed = ({index for span in spans for index in range(*span)} for spans in (result.lost, result.removed))
     assert in_tokens | lost | removed == set(range(len(text)))
-    assert not removed & (in_tokens | lost)
+    assert not removed & lost
+    assert removed & in_tokens == set(result.alignment.erased.tolist()) & in_tokens
     assert library_ids(reference(data), text) == (None if result.failure else result.ids)
 
 
@@ -138,6 +139,32 @@ def test_a_composed_accent_is_kept_but_a_stripped_one_is_removed():
 def test_offsets_after_characters_that_a_charsmap_erases():
     result = explorer.segment(hub_path("t5"), "\x01\x02Hello</s>\x01world", add_special_tokens=False)
     assert [result.text[start:end] for _, start, end in spans_of(result)] == ["Hello", "</s>", "world"]
+
+
+def test_a_mark_stripped_from_inside_a_token_is_removed_and_drawn():
+    stripping = {"type": "StripAccents"}
+    result = segment_with("e\u0301e", bpe(["e", "ee"], ["ee"]), normalizer=stripping)
+    assert (spans_of(result), result.removed) == ([("ee", 0, 3)], [(1, 2)])
+    assert 'data-mark="◌\u0301"' in result._repr_html_() and "1 character removed" in result._repr_html_()
+    composing_first = {"type": "Sequence", "normalizers": [{"type": "NFC"}, stripping]}
+    assert segment_with("e\u0301e", bpe(["e", "é", "ée"], ["ée"]), normalizer=composing_first).removed == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "span", "removed"),
+    [({"lstrip": True}, (3, 6), [(1, 3)]), ({"rstrip": True}, (3, 6), [(6, 8)]), ({}, (3, 6), [])],
+)
+def test_whitespace_that_an_added_token_takes_is_removed_and_blamed_on_it(flags, span, removed):
+    stages = {"pre_tokenizer": BYTE_LEVEL, "decoder": BYTE_LEVEL, "added_tokens": [added("<s>", **flags)]}
+    result = segment_with("a \n<s>\n b", bpe(BYTE_ALPHABET), **stages)
+    assert ("<s>", *span) in spans_of(result) and result.removed == removed
+    assert explorer.round_trip(result).stages == ["added tokens"] * len(removed)
+    taken = [item.was for item in explorer.pipeline(result.tokenizer, result.text).stages[0].output if item.was]
+    assert taken == [result.text[start:end] for start, end in removed]
+
+
+def test_unknown_characters_are_counted_beyond_what_is_drawn():
+    assert "2 characters unknown (語)" in explorer.segment("demo-unigram", "the cat " * 3000 + "語語")._repr_html_()
 
 
 def test_an_unknown_token_typed_out_hides_nothing():

@@ -78,7 +78,10 @@ def test_well_known_tokenizers_have_only_notes(name):
     health = check(hub_path(name))
     assert not codes(health, "error", "warning")
     if name == "gpt2":  # Land and Bartolo 2024
-        assert [(each.code, len(each.token_ids)) for each in health.findings] == [("partial-utf8", 216)]
+        assert [(each.code, len(each.token_ids)) for each in health.findings] == [
+            ("partial-utf8", 216),
+            ("splits-at-marks", 0),
+        ]
     if name == "bert":
         vocab = reference(hub_path(name)).get_vocab()
         assert not any(vocab["##ing"] in each.token_ids for each in health.findings)
@@ -134,7 +137,7 @@ def test_a_tokenizer_that_exhausts_its_worker_still_gets_the_other_findings():
 
 def test_a_decoder_that_exhausts_its_worker_is_a_finding():
     health = check(byte_bpe(decoder={"type": "Sequence", "decoders": [replace("t", "t" * 100)] * 6}))
-    assert codes(health) == {"cannot-decode"}
+    assert codes(health, "error", "warning") == {"cannot-decode"}
 
 
 def test_findings_display_as_text():

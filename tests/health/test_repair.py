@@ -12,6 +12,8 @@ from tests.generated import tokenizer_files
 from tests.health.cases import DEFECTS, FOUR_DEFECTS, MERGES, byte_bpe, check, codes, unigram
 from tests.tokenizer_files import added, bundled_path, reference
 
+_COVERAGE = ("missing-bytes", "missing-byte-tokens", "no-unknown-token", "unknown-not-in-vocabulary")
+
 
 def assert_mends(health):
     repair = health.repair()
@@ -20,7 +22,9 @@ def assert_mends(health):
     assert [library.token_to_id(piece) for piece in tokens.piece] == list(tokens.id)
     after = explorer.check(repair.tokenizer)
     assert not [each for each in after.findings if each.fix and each.code in codes(health)]
-    assert codes(after, "error") <= codes(health, "error")
+    # Lost characters cannot be judged until the pipeline fits.
+    unjudged = set(_COVERAGE) if "pipeline-mismatch" in codes(health) else set()
+    assert codes(after, "error") <= codes(health, "error") | unjudged
     assert len(repair.changes) == sum(bool(each.fix) for each in health.findings)
 
 

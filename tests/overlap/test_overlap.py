@@ -7,6 +7,7 @@ import explorer
 from explorer.analysis.overlap import overlaps
 from explorer.tokenizer.pieces import FALLBACK_PIECES
 from tests.generated import BYTE_LEVELS, tokenizer_files
+from tests.health.cases import byte_bpe, wordpiece
 from tests.tokenizer_files import added, bpe, extra_cases, hub_path, tokenizer_file
 
 METASPACE = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always", "split": True}
@@ -101,6 +102,22 @@ def test_renumbering_removal_moved_merges_and_settings():
 def test_the_same_pieces_under_another_pipeline_mean_something_else():
     changes = explorer.overlap(BYTE_LEVEL, tokenizer_file(bpe(["Ġthe", "the", "ing", "Ã©", "é", "Ġ", "a"]))).changes
     assert changes.reassigned["id"].tolist() == [0, 3, 4, 5] and changes.renumbered.empty
+
+
+@pytest.mark.parametrize(
+    "old",
+    [wordpiece(["[PAD]", "[CLS]"]), byte_bpe(pre_tokenizer=METASPACE), byte_bpe(added_tokens=[])],
+    ids=["registered", "pipeline", "byte-level"],
+)
+def test_our_own_repair_changes_no_ids_meaning(old):
+    both = explorer.overlap(old, explorer.check(old).repair().tokenizer)
+    assert both.look_related and both.changes.ids_mean_the_same
+
+
+def test_an_extension_is_known_either_way_round():
+    old, new = explorer.load(tokenizer_file(bpe("ab")), "old"), explorer.load(tokenizer_file(bpe("abc")), "new")
+    assert explorer.overlap(old, new).extension == explorer.overlap(new, old).extension == "new"
+    assert explorer.overlap(old, tokenizer_file(bpe("axy"))).extension is None
 
 
 @pytest.mark.parametrize(("path", "_"), [*extra_cases("broken"), *extra_cases("edge")])

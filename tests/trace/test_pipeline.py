@@ -6,6 +6,7 @@ from hypothesis import given, settings
 import explorer
 from explorer.analysis.pipeline import sentences
 from explorer.analysis.pipeline.before_model import stages_before_model
+from explorer.analysis.pipeline.whole import follow
 from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.reading import read
 from explorer.tokenizer.schema import STAGES, read_component
@@ -126,3 +127,16 @@ def test_settings_and_text_stay_text():
     stages = {"normalizer": {"type": "Prepend", "prepend": markup}, "added_tokens": [added(markup + "!")]}
     html = explorer.pipeline(tokenizer_file(bpe(dict.fromkeys(markup)), **stages), f"{markup}!{markup}")._repr_html_()
     assert "<img" not in html and f"Puts {markup} at the start" in plain(html)
+
+
+def test_an_added_token_is_named_as_it_is_looked_for():
+    token = added("Zorvik", normalized=True, special=False)
+    data = tokenizer_file(bpe("▁a"), normalizer={"type": "Prepend", "prepend": "▁"}, added_tokens=[token])
+    (sentence,) = explorer.pipeline(data, "a").table.query("stage == 'added tokens'").does
+    assert "for `▁Zorvik`" in sentence and "`Zorvik`, normalized" in sentence
+
+
+def test_the_verdict_is_on_the_whole_text_when_only_its_start_is_shown():
+    result = follow(explorer.segment("char-english", "ab " * 1000 + "é", add_special_tokens=False), 30)
+    assert not result.round_trip.exact and "1 character lost" in result._repr_html_()
+    assert next(len(stage.output) for stage in result.stages if stage.name == "model") == 30

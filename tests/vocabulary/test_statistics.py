@@ -12,7 +12,7 @@ from explorer.analysis.vocabulary.facets import FACETS
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.gallery import sections
 from tests.health.cases import BYTE_LEVEL, FOUR_DEFECTS, MERGES, PIECES, byte_bpe, split, unigram, wordpiece
-from tests.tokenizer_files import bpe, bundled_path, extra_cases, reference, tokenizer_file
+from tests.tokenizer_files import bpe, bundled_path, extra_cases, hub_path, reference, tokenizer_file
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +110,7 @@ def test_pages_and_order(hello):
 
 def test_a_token_knows_what_builds_it_and_what_it_builds(hello):
     token = hello.token(15)
-    assert [(merge.rank, merge.left.piece, merge.right.piece) for merge in token.built_by] == [(1, "Ġ", "t")]
+    assert [(merge.rank, merge.left.piece, merge.right.piece) for merge in token.built_by] == [(2, "Ġ", "t")]
     assert (token.data, [entry.piece for entry in token.builds]) == (b" t", ["Ġtes", "Ġthis"])
     assert [entry.piece for entry in explorer.vocabulary(wordpiece()).token(8).builds] == ["the"]
     assert "Builds 2 tokens" in token._repr_html_()
@@ -118,9 +118,27 @@ def test_a_token_knows_what_builds_it_and_what_it_builds(hello):
         hello.token(99)
 
 
+def test_a_merge_has_one_rank_everywhere():
+    tokens = explorer.vocabulary("demo-bpe").tokens.set_index("piece")
+    steps = explorer.trace("demo-bpe", " tokenizers").table.dropna(subset="rank")
+    assert len(steps) and all(
+        tokens["rank"][piece] == rank for piece, rank in zip(steps.piece, steps["rank"], strict=True)
+    )
+    assert tokens["rank"].min() == 1
+    changes = explorer.overlap(byte_bpe(merges=MERGES[:-1]), byte_bpe()).changes
+    assert changes.merges.new_rank.tolist() == [len(MERGES)]
+
+
+@pytest.mark.hub
+def test_a_number_that_needs_a_space_token_is_not_one_token():
+    counts, library = explorer.vocabulary(hub_path("xlmr")).numbers.coverage.value_counts(), reference(hub_path("xlmr"))
+    singles = sum(len(library.encode(str(number), add_special_tokens=False).ids) == 1 for number in range(1000))
+    assert counts["one token"] == singles == 308 and singles + counts["one token, plus a space token"] == 646
+
+
 def test_a_merge_listed_twice_has_its_last_rank():
     tokens = explorer.vocabulary(byte_bpe(merges=[*MERGES, MERGES[0]])).tokens
-    assert tokens["rank"][tokens.piece == "th"].item() == len(MERGES)
+    assert tokens["rank"][tokens.piece == "th"].item() == len(MERGES) + 1
 
 
 def test_downloads():

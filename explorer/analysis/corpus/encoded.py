@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from explorer.analysis.corpus.spelled import Spelled
-from explorer.analysis.corpus.words import is_blank, words_of
+from explorer.analysis.corpus.words import words_of
+from explorer.analysis.whitespace import Recorded, destroyed, implies_spaces
 from explorer.tokenizer.alignment import Ints, covered
 from explorer.tokenizer.bulk import Tokens, align_each, bytes_and_kinds
-from explorer.tokenizer.cuts import code_points
+from explorer.tokenizer.cuts import code_points, is_blank
 from explorer.tokenizer.encoding import may_drop
 from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.pieces import Kind
@@ -81,23 +82,9 @@ class Encoded:
     @property
     def destroyed_whitespace(self) -> Ints:
         """For each stretch, the spaces, tabs and line ends that its tokens do not record, unless lost or unknown."""
-        gone = np.union1d(self.lost, self.unknown)
-        gone_spaces = self._count(gone[self.points[gone] == 32])
-        gone_breaks = self._count(gone[is_blank(self.points[gone])]) - gone_spaces
-        spaces = self._written.spaces - self._spelled.spaces - gone_spaces - self._implied_spaces()
-        destroyed: Ints = spaces.clip(0) + (self._written.breaks - self._spelled.breaks - gone_breaks).clip(0)
-        return destroyed
-
-    def _implied_spaces(self) -> Ints | int:
-        """Tokens that show where words begin or end imply one space before each word."""
-        spelling = self.engine.spelling
-        if not (spelling.prefix or spelling.suffix or self.engine.model["type"] == "WordLevel"):
-            return 0
-        starts = self.words.starts[self.words.starts > self.stretches.edges[self.words.owners]]
-        return self._count(starts[self.points[starts - 1] == 32])
-
-    def _count(self, positions: Ints) -> Ints:
-        return np.bincount(self.stretches.owners(positions), minlength=len(self.stretches))
+        recorded, gone = Recorded(self._spelled.spaces, self._spelled.breaks), np.union1d(self.lost, self.unknown)
+        are_implied = implies_spaces(self.engine.model["type"], self.engine.spelling)
+        return destroyed(self.stretches, self.points, recorded, gone, are_implied)
 
     @cached_property
     def word_of_token(self) -> Ints:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.analysis.corpus.words import is_blank
 from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.cuts import is_blank
 from explorer.tokenizer.stretches import Stretches, edges_of
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.cuts import Cuts, Points, code_points, in_class
-from explorer.tokenizer.stretches import Bools, Split, Stretches, Tail, split
+from explorer.tokenizer.cuts import Cuts, Points, code_points, in_class, is_blank
+from explorer.tokenizer.stretches import Split, Stretches, Tail, split
 
 _SCRIPTS_WITHOUT_SPACES = "Han Hiragana Katakana Thai Lao Khmer Myanmar Tibetan Yi Tai_Tham Javanese Balinese"
 UNSPACED = "[" + "".join(rf"\p{{Script={script}}}" for script in _SCRIPTS_WITHOUT_SPACES.split()) + "]"
@@ -17,12 +17,6 @@ class Words(NamedTuple):
     starts: Ints
     ends: Ints
     owners: Ints  # the stretch of each
-
-
-def is_blank(codes: Points | np.ndarray) -> Bools:
-    """Which code points or bytes are ASCII whitespace."""
-    blank: Bools = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    return blank
 
 
 def words_of(stretches: Stretches, points: Points) -> Words:

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -9,7 +10,9 @@ import regex
 
 from explorer.analysis.health import edits
 from explorer.analysis.health.finding import Finding, Fix, Severity, count_of
+from explorer.analysis.health.numbering import colliding_ids
 from explorer.analysis.health.samples import own_text
+from explorer.analysis.health.specials import has_added_alphabet
 from explorer.analysis.vocabulary.table import token_table
 from explorer.tokenizer.components import components
 from explorer.tokenizer.engine import Engine
@@ -24,7 +27,14 @@ _NEW_ROWS = "A trained model needs an embedding row for each new id."
 
 
 def check_coverage(engine: Engine) -> Iterator[Finding]:
-    if not engine.vocab:
+    # The remedies write the added tokens into the vocabulary, where a collision would give two pieces one id.
+    is_mendable = not colliding_ids(engine)
+    for finding in _gaps(engine):
+        yield finding if is_mendable else replace(finding, fix=None)
+
+
+def _gaps(engine: Engine) -> Iterator[Finding]:
+    if not engine.vocab and not has_added_alphabet(engine):
         yield Finding("empty-vocabulary", "error", "The model has no pieces, so no text gives a token.", "Train it.")
         return
     by_characters = engine.model["type"] in ("BPE", "Unigram")

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.analysis.health import edits
 from explorer.analysis.health.finding import Finding, Fix, quoted
 from explorer.analysis.vocabulary.table import TokenTable, token_table
-from explorer.tokenizer.components import before_model, components
+from explorer.tokenizer.components import before_model, components, sequence_of
 from explorer.tokenizer.document import Config
 from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.settings import quote
@@ -16,7 +16,7 @@ _MOST_TRIED = 2000
 
 
 def _replacement(engine: Engine) -> tuple[str, Fix]:
-    fitting = _fitting_decoder(engine)
+    fitting = fitting_decoder(engine)
     names = ", ".join(step["type"] for step in components({"decoder": fitting}, "decoder"))
     fix = Fix(f"Set the decoder to {names}.", (edits.setting("decoder", to=fitting),))
     return f"Use a decoder that matches the pieces: {names}.", fix
@@ -84,9 +84,10 @@ def _first_fault(engine: Engine) -> tuple[list[int], str, str] | None:
     # The clearest example comes first: two different tokens in plain letters.
     sequences = [[row] for row in sorted(lettered, key=lambda row: (row == first, not table.texts[row].isascii()))]
     sequences += [[space, first] for space in spaces if joins and not engine.spelling.prefix]
+    implies_spaces = engine.spelling.prefix and not engine.spelling.byte_level
     for rest in sequences:
         token_ids, text = table.ids[[first, *rest]].tolist(), "".join(table.texts[row] for row in rest)
-        if not joins or (engine.spelling.prefix and table.starts_word[rest[0]]):
+        if not joins or (implies_spaces and table.starts_word[rest[0]]):
             text = f" {text.strip()}"
         meant, decoded = (table.texts[first] + text).strip(), engine.decode(token_ids).strip()
         # Whether to keep whole words apart is the decoder's choice.
@@ -99,7 +100,7 @@ def _is_word(table: TokenTable, row: int) -> bool:
     return table.texts[row].removeprefix(" ").isalpha()
 
 
-def _fitting_decoder(engine: Engine) -> Config:
+def fitting_decoder(engine: Engine) -> Config:
     spelling, steps = engine.spelling, before_model(engine.config)
     decoders: list[Config] = []
 
@@ -118,6 +119,4 @@ def _fitting_decoder(engine: Engine) -> Config:
         prepends = any(step["type"] == "Prepend" or step.get("prepend_scheme", "never") != "never" for step in steps)
         decoders += [replacing(spelling.space_mark, " ")]
         decoders += [{"type": "Fuse"}, {"type": "Strip", "content": " ", "start": 1, "stop": 0}] if prepends else []
-    if len(decoders) > 1:
-        return {"type": "Sequence", "decoders": decoders}
-    return decoders[0] if decoders else {"type": "Fuse"}
+    return sequence_of("decoder", decoders) or {"type": "Fuse"}

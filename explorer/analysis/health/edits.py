@@ -31,6 +31,10 @@ def matched_before_normalizing(contents: Collection[str]) -> Edit:
     return partial(_match_raw, contents)
 
 
+def without_stripping(contents: Collection[str]) -> Edit:
+    return partial(_keep_whitespace, contents)
+
+
 def _set(path: tuple[str, ...], value: Any, _: Engine, config: Config) -> None:
     for key in path[:-1]:
         config = config[key]
@@ -75,6 +79,12 @@ def _register(pieces: Sequence[str], engine: Engine, config: Config) -> None:
 def _match_raw(contents: Collection[str], _: Engine, config: Config) -> None:
     for token in config["added_tokens"]:
         token["normalized"] &= token["content"] not in contents
+
+
+def _keep_whitespace(contents: Collection[str], _: Engine, config: Config) -> None:
+    for token in config["added_tokens"]:
+        if token["content"] in contents:
+            token |= {"lstrip": False, "rstrip": False}
 
 
 def write_library_ids(engine: Engine, config: Config) -> None:

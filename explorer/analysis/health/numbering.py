@@ -16,11 +16,18 @@ from explorer.tokenizer.settings import quote
 _RETRAIN = "No edit keeps every id: go back to the file as the trainer saved it, or number the vocabulary afresh."
 
 
+def colliding_ids(engine: Engine) -> list[int]:
+    """Those that the library gives an added token, though a piece has them."""
+    table = engine.derived(token_table)
+    only_added = sorted(key for key, token in engine.added.items() if token.content not in engine.vocab)
+    return [key for key in only_added if len(table.rows_of(key)) > 1]
+
+
 def check_ids(engine: Engine) -> Iterator[Finding]:
     table = engine.derived(token_table)
     steps = np.diff(table.ids, prepend=-1)
     shared = np.unique(table.ids[steps == 0]).tolist()
-    colliding = [each for each in shared if each in engine.added and engine.added[each].content not in engine.vocab]
+    colliding = colliding_ids(engine)
     if duplicates := sorted(set(shared) - set(colliding)):
         yield Finding(
             "duplicate-ids",
@@ -96,7 +103,7 @@ def check_merges(engine: Engine) -> Iterator[Finding]:
     table, merges = engine.derived(token_table), engine.derived(merge_rows)
     if repeats := len(engine.model["merges"]) - len(merges.ranks):
         counts = Counter(map(tuple, engine.model["merges"]))
-        repeated = [counts[tuple(engine.model["merges"][rank])] > 1 for rank in merges.ranks.tolist()]
+        repeated = [counts[tuple(engine.model["merges"][rank - 1])] > 1 for rank in merges.ranks.tolist()]
         yield Finding(
             "duplicate-merges",
             "warning",

@@ -1,21 +1,26 @@
 """Whether some text can produce each token, and if none can, why not.
 
 Most tokens are cleared in bulk: their texts are encoded, and an id that comes out is reachable. Each of the rest is
-put to the model alone, and then to the normalizer and pre-tokenizer between several neighbours.
+put to the model alone, and then to the rest of the pipeline, in several spellings and between several neighbours.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from explorer.analysis.health.long_shots import produced
+from explorer.analysis.health.preimages import other_spellings
 from explorer.analysis.vocabulary.lineage import NO_RANK, first_ranks
 from explorer.analysis.vocabulary.table import token_table
 from explorer.errors import ExplorerError
 from explorer.tokenizer.engine import Engine, library_failure_as
+from explorer.tokenizer.words import pre_tokens, words
 
 # Private-use characters, which no merge or piece is expected to hold.
 _SEPARATOR, _BARRIER = "\ue000", "\U0010fffd"
+_PIPELINE_OBSTACLES = ("unreachable-normalizer", "unreachable-pre-tokenizer", "unreachable-added-token")
 _TOKENS_IN_A_TEXT = 200
 _NEIGHBOURS = [("", ""), ("a", "a"), ("a", ""), ("", "a"), (" ", ""), ("", " "), ("\n", ""), ("1", ""), (".", ".")]
 
@@ -53,7 +58,11 @@ def doubtful_rows(engine: Engine, start: int, end: int) -> list[int]:
 
 def obstacles(engine: Engine, rows: list[int]) -> dict[int, str]:
     """For each of these rows that is unreachable, the code of the reason."""
-    return {row: code for row in rows if (code := _obstacle(engine, row))}
+    codes = {row: code for row in rows if (code := _obstacle(engine, row))}
+    # What the model alone cannot make is settled. The rest of the pipeline may yet be got round.
+    by_pipeline = [row for row, code in codes.items() if code in _PIPELINE_OBSTACLES]
+    found = produced(engine, by_pipeline)
+    return {row: code for row, code in codes.items() if row not in found}
 
 
 def _ids_from(engine: Engine, texts: list[str]) -> list[int]:
@@ -80,7 +89,7 @@ def _obstacle(engine: Engine, row: int) -> str | None:
     body = piece[len(spelling.prefix) * continues : len(piece) - len(spelling.suffix) * ends]
     place = _Place(body, not continues if spelling.prefix else None, ends if spelling.suffix else None)
 
-    if not body or len(body) + continues > model.get("max_input_chars_per_word", len(piece)):
+    if not body or (model["type"] == "WordPiece" and len(body) + continues > model["max_input_chars_per_word"]):
         return "unreachable-too-long"
     if model["type"] == "WordLevel":
         place = _Place(piece, True, True)
@@ -102,27 +111,27 @@ def _model_gives(engine: Engine, word: str, token_id: int) -> bool:
 
 
 def _pipeline_obstacle(engine: Engine, text: str, place: _Place) -> str | None:
-    normalizer, pre_tokenizer = engine.library.normalizer, engine.library.pre_tokenizer
-
-    def reaches_model(candidate: str) -> bool:
-        if pre_tokenizer is None:
-            return place.fits(candidate)
-        return any(place.fits(word) for word, _ in pre_tokenizer.pre_tokenize_str(candidate))
-
-    neighbours = [*_NEIGHBOURS, (text[0], ""), ("", text[-1]), (text[0], text[-1])]
-    candidates = [before + text + after for before, after in neighbours]
-    for candidate in candidates:
-        if reaches_model(normalizer.normalize_str(candidate) if normalizer else candidate):
-            return "unreachable-added-token" if _holds_added_token(engine, text) else None
-    if normalizer and (pre_tokenizer is None or any(map(reaches_model, candidates))):
-        return "unreachable-normalizer"
-    return "unreachable-pre-tokenizer"
+    pre_tokenizer, is_cut_out = engine.library.pre_tokenizer, False
+    for candidate in _candidates(engine, text):
+        if any(map(place.fits, pre_tokens(engine, candidate))):
+            if any(place.fits(word.text) for word in words(engine, candidate) if word.added_id is None):
+                return None
+            is_cut_out = True
+    if is_cut_out:
+        return "unreachable-added-token"
+    if not engine.library.normalizer:
+        return "unreachable-pre-tokenizer"
+    unnormalized = (word for each in _between_neighbours(text) for word, _ in pre_tokenizer.pre_tokenize_str(each))
+    has_room = pre_tokenizer is None or any(map(place.fits, unnormalized))
+    return "unreachable-normalizer" if has_room else "unreachable-pre-tokenizer"
 
 
-def _holds_added_token(engine: Engine, text: str) -> bool:
-    if not engine.added:
-        return False
-    with suppress(ExplorerError), library_failure_as(str):
-        added = [engine.added[each] for each in engine.library.encode(text).ids if each in engine.added]
-        return any(token.content in text and not token.single_word for token in added)
-    return False
+def _candidates(engine: Engine, text: str) -> Iterator[str]:
+    yield from _between_neighbours(text)
+    for other in other_spellings(engine, text):
+        yield from (other, f"a{other}a")
+
+
+def _between_neighbours(text: str) -> Iterator[str]:
+    for before, after in [*_NEIGHBOURS, (text[0], ""), ("", text[-1]), (text[0], text[-1])]:
+        yield before + text + after

@@ -1,19 +1,22 @@
 """`explorer.check`: run every check, in jobs short enough that other people's work can come between."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from explorer.analysis.health import probing
+from explorer.analysis.health.added import check_matching, check_stripping
 from explorer.analysis.health.compatibility import ALWAYS_REPAIRED, check_file, check_version_1
 from explorer.analysis.health.coverage import check_coverage
 from explorer.analysis.health.decoder import cannot_decode, check_decoder
 from explorer.analysis.health.finding import Finding, Severity, entries
 from explorer.analysis.health.lengths import check_padding, check_truncation
+from explorer.analysis.health.mismatch import check_pipeline
 from explorer.analysis.health.numbering import check_ids, check_merges
 from explorer.analysis.health.reach import doubtful_rows, obstacles
 from explorer.analysis.health.repair import Repair, repaired_file
-from explorer.analysis.health.round_trips import check_round_trips, survivals
+from explorer.analysis.health.round_trips import check_round_trips, not_tried, survivals
+from explorer.analysis.health.scripts import check_digits, check_marks
 from explorer.analysis.health.specials import check_specials
 from explorer.analysis.health.template import check_template
 from explorer.analysis.health.unreachable import check_partial, report_unreachable
@@ -31,17 +34,19 @@ Check = Callable[..., Iterable[Finding]]
 # These put no text through the pipeline, so they work on a tokenizer that cannot encode.
 FILE_CHECKS: tuple[Check, ...] = (
     check_file,
-    check_coverage,
     check_template,
     check_padding,
     check_truncation,
     check_ids,
     check_merges,
     check_version_1,
-    check_partial,
 )
-TEXT_CHECKS: tuple[Check, ...] = (check_specials,)  # these run once the tokenizer is known to encode
-_ROWS_IN_BULK, _ROWS_ONE_BY_ONE = 50_000, 2_000
+# These take the pieces to mean what the pipeline says, and would name wrong causes if the two did not fit.
+PIECE_CHECKS: tuple[Check, ...] = (check_coverage, check_partial)
+# These run once the tokenizer is known to encode, with a pipeline that fits.
+TEXT_CHECKS: tuple[Check, ...] = (check_specials, check_stripping, check_matching, check_marks, check_digits)
+_NEED_TEXT = "unreachable tokens, special and added tokens, marks, digits and round trips"
+_ROWS_IN_BULK, _ROWS_ONE_BY_ONE = 50_000, 500
 _FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
 
 
@@ -51,7 +56,8 @@ class Health(Displayable):
 
     tokenizer: Tokenizer
     findings: list[Finding]  # the most severe first
-    round_trips: dict[str, bool]  # whether each kind of text decodes back; empty if the tokenizer is not for prose
+    round_trips: dict[str, bool]  # whether each kind of text that was tried decodes back
+    unchecked: list[str]  # what could not be checked, and why
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{severity}s: {count}" for severity, count in self.counts.items())
@@ -117,33 +123,59 @@ def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
     )
 
 
-def _text_findings(tokenizer: Tokenizer) -> list[Finding]:
+@dataclass
+class _Report:
+    findings: list[Finding]
+    round_trips: dict[str, bool] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)
+
+
+def _failure_to_encode(tokenizer: Tokenizer) -> Finding | None:
     trying = None
     try:
         for trying in tokenizer.run(probing.probe_texts):
             tokenizer.run(probing.probe, trying)
-        trying = None
-        return tokenizer.run(_run_checks, TEXT_CHECKS) + _unreachable(tokenizer)
     except ExplorerError as error:
-        return [_cannot_encode(error, trying)]
+        return _cannot_encode(error, trying)
+    return None
 
 
-def _decoding(tokenizer: Tokenizer, can_encode: bool) -> tuple[list[Finding], dict[str, bool]]:
+def _check_decoding(tokenizer: Tokenizer, report: _Report, can_encode: bool) -> None:
     try:
         findings = tokenizer.run(_run_checks, [check_decoder])
-        # With a decoder at fault, every kind of text would fail for that one reason.
-        if not can_encode or any(each.code.endswith("-decoder") for each in findings):
-            return findings, {}
-        return findings + tokenizer.run(_run_checks, [check_round_trips]), tokenizer.run(survivals)
+        if can_encode and not any(each.code.endswith("-decoder") for each in findings):
+            findings += tokenizer.run(_run_checks, [check_round_trips])
+            report.round_trips = tokenizer.run(survivals)
+            report.unchecked += filter(None, [tokenizer.run(not_tried)])
     except ExplorerError:
-        return [tokenizer.run(cannot_decode)], {}
+        findings = [tokenizer.run(cannot_decode)]
+    if can_encode and not report.round_trips and not report.unchecked:
+        report.unchecked.append("round trips, since the decoder would make them all fail")
+    report.findings += findings
 
 
 def check(tokenizer: Tokenizer) -> Health:
     """Look for defects in a tokenizer. docs/checks.md lists every finding."""
     tokenizer = load(tokenizer)
-    of_file, of_text = tokenizer.run(_run_checks, FILE_CHECKS), _text_findings(tokenizer)
-    fails = any(each.code == "cannot-encode" for each in of_text)
-    of_decoding, round_trips = _decoding(tokenizer, can_encode=not fails)
-    findings = [*of_text, *of_file, *of_decoding] if fails else [*of_file, *of_text, *of_decoding]
-    return Health(tokenizer, sorted(findings, key=lambda each: get_args(Severity).index(each.severity)), round_trips)
+    failure, report = _failure_to_encode(tokenizer), _Report([])
+    mismatch: list[Finding] = []
+    of_text: list[Finding] = []
+    if not failure:
+        try:
+            mismatch = tokenizer.run(_run_checks, [check_pipeline], chars=tokenizer.outline.vocab_size)
+            of_text = [] if mismatch else tokenizer.run(_run_checks, TEXT_CHECKS) + _unreachable(tokenizer)
+        except ExplorerError as error:
+            failure = _cannot_encode(error, None)
+    if failure:
+        report = _Report([failure], unchecked=[f"{_NEED_TEXT}, since it cannot encode"])
+    report.findings += [
+        *(mismatch or tokenizer.run(_run_checks, PIECE_CHECKS)),
+        *tokenizer.run(_run_checks, FILE_CHECKS),
+    ]
+    report.findings += of_text
+    if mismatch:
+        report.unchecked.append(f"lost characters, the decoder, {_NEED_TEXT}, until the pipeline is mended")
+    else:
+        _check_decoding(tokenizer, report, can_encode=not failure)
+    findings = sorted(report.findings, key=lambda each: get_args(Severity).index(each.severity))
+    return Health(tokenizer, findings, report.round_trips, report.unchecked)

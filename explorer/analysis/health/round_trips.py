@@ -1,13 +1,14 @@
-"""Which kinds of text come back unchanged from encoding and decoding. Only a tokenizer for prose is asked."""
+"""Which kinds of text come back unchanged from encoding and decoding."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.analysis.decoding import engine_round_trip
 from explorer.analysis.health.finding import Finding, listed
+from explorer.analysis.health.samples import has_pieces_for, own_digits, own_scripts, own_words
+from explorer.analysis.vocabulary.table import token_table
 from explorer.tokenizer.encoding import align
 from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.settings import quote
 
 # Each sample departs from the plain one in one way only.
@@ -33,6 +34,7 @@ _SAMPLES = {
     },
 }
 _REMEDIES = {
+    "added tokens": "turn off lstrip and rstrip",
     "normalizer": "change the normalizer",
     "pre-tokenizer": "use a pre-tokenizer that keeps whitespace, such as ByteLevel",
     "model": "train on such text, or use byte-level pieces or byte fallback",
@@ -46,13 +48,30 @@ class _Loss(NamedTuple):
     stages: list[str]
 
 
+def _samples(engine: Engine) -> dict[str, dict[str, str]]:
+    """In English if it can spell that, or else in its own script. None suits a tokenizer for proteins or music."""
+    if has_pieces_for(engine, _PLAIN):
+        return _SAMPLES
+    script = next(iter(engine.derived(own_scripts)), None)
+    words = own_words(engine, script) if script else []
+    has_spaces = engine.derived(token_table).starts_word.any()
+    if not words or (script == "Latin" and not (has_spaces and len(words) > 1 and has_pieces_for(engine, words[0]))):
+        return {}
+    first, last = words[0], words[-1]
+    own = {
+        "plain": " ".join([*words, first]),
+        "symbols": " ".join([first, *engine.derived(own_digits), last]),
+        "newlines": f"{first}\n{last}\n\n{first}",
+        "indentation": f"{first}    {last}\t{first}",
+        "emoji": f"{first} 🍓 {last}",
+    }
+    return {kind: {kind: text} for kind, text in own.items()} | {"scripts": _SAMPLES["scripts"]}
+
+
 def _losses(engine: Engine) -> dict[str, dict[str, _Loss]]:
     """For each kind of text that was tried, the samples that changed."""
-    plain = align(engine, _PLAIN)
-    if len(plain.lost) or not len(plain.ids) or (plain.kinds == Kind.UNKNOWN).any():
-        return {}
     losses: dict[str, dict[str, _Loss]] = {}
-    for kind, samples in _SAMPLES.items():
+    for kind, samples in engine.derived(_samples).items():
         losses[kind] = {name: loss for name, text in samples.items() if (loss := _loss(engine, text))}
         if losses["plain"]:  # every other kind would fail for the same reason
             break
@@ -67,6 +86,17 @@ def _loss(engine: Engine, text: str) -> _Loss | None:
             del diff[edge]
     stages = list(dict.fromkeys(stretch.stage for stretch in diff if stretch.stage))
     return _Loss(text, "".join(stretch.decoded for stretch in diff), stages) if stages else None
+
+
+def not_tried(engine: Engine) -> str | None:
+    samples, tried = engine.derived(_samples), engine.derived(_losses)
+    if not samples:
+        return "round trips, since it does not seem to be meant for prose"
+    if len(tried) < len(samples):
+        return "round trips of other than plain text, since even that changes"
+    if samples is not _SAMPLES:
+        return "round trips of English and of case and accents, since it was tried on words of its own"
+    return None
 
 
 def survivals(engine: Engine) -> dict[str, bool]:

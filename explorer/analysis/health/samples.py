@@ -1,11 +1,19 @@
 """Texts that suit a tokenizer, made from its own vocabulary, so that a protein tokenizer is tried on proteins."""
 
+import string
+from collections import Counter
+
 import numpy as np
 
-from explorer.analysis.vocabulary.table import token_table
+from explorer.analysis.vocabulary.characters import COMMON, MIXED, script_name
+from explorer.analysis.vocabulary.table import NO_SCRIPT, token_table
+from explorer.tokenizer.encoding import align
 from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.pieces import Kind
 
 _LONGEST_WORD = 12
+_OWN_SHARE = 0.1  # of the tokens that have a script
+_ZEROS = [code for code in range(0x660, 0x1C60) if chr(code).isdecimal() and int(chr(code)) == 0]
 
 
 def own_word(engine: Engine) -> str:
@@ -13,7 +21,7 @@ def own_word(engine: Engine) -> str:
     table = engine.derived(token_table)
     usable = table.is_ordinary & ~table.is_partial & (table.char_counts <= _LONGEST_WORD)
     wordlike = usable & table.is_kind("word start", "word end", "letters")
-    for candidates in (wordlike & (table.char_counts > 3), wordlike, usable):
+    for candidates in (wordlike & (table.char_counts > 3), wordlike, usable, table.is_kind("added")):
         texts: list[str] = [table.texts[row].strip() for row in np.flatnonzero(candidates)[:2000].tolist()]
         if found := [*filter(str.isalpha, texts), *filter(str.isalnum, texts)]:
             return found[0]
@@ -25,3 +33,34 @@ def own_text(engine: Engine, *inserted: str) -> str:
     word = engine.derived(own_word)
     separator = " " if len(word) > 1 else ""
     return separator.join([word, *(part for each in inserted for part in (each, word))])
+
+
+def own_scripts(engine: Engine) -> list[str]:
+    """Those in which much of the vocabulary is written, the commonest first."""
+    table = engine.derived(token_table)
+    scripts = table.scripts[(table.scripts != NO_SCRIPT) & ~table.is_kind("single byte")]
+    counts = Counter(dict(zip(table.script_names, np.bincount(scripts).tolist(), strict=False)))
+    del counts[COMMON], counts[MIXED]
+    return [script for script, count in counts.most_common() if count >= max(_OWN_SHARE * counts.total(), 1)]
+
+
+def own_words(engine: Engine, script: str) -> list[str]:
+    """A few words in one of its own scripts, by preference whole tokens of some length."""
+    table = engine.derived(token_table)
+    usable = (table.scripts == table.script_names.index(script)) & ~table.is_kind("special", "number", "punctuation")
+    rows = np.flatnonzero(usable & (table.starts_word | (not table.starts_word.any())))
+    rows = rows if len(rows) else np.flatnonzero(usable)
+    texts = [table.texts[row].strip() for row in rows[:2000].tolist()]
+    words = [text for text in texts if text[:1].isalpha() and text.isprintable() and len(text) <= _LONGEST_WORD]
+    return sorted(dict.fromkeys(words), key=lambda word: len(word) < 3)[:4]
+
+
+def own_digits(engine: Engine) -> list[str]:
+    """The ten ASCII digits, and those of each of its own scripts that has its own."""
+    zeros = [zero for zero in _ZEROS if script_name(chr(zero)) in engine.derived(own_scripts)]
+    return [string.digits, *("".join(map(chr, range(zero, zero + 10))) for zero in zeros)]
+
+
+def has_pieces_for(engine: Engine, text: str) -> bool:
+    tokens = align(engine, text)
+    return bool(len(tokens.ids)) and not len(tokens.lost) and not (tokens.kinds == Kind.UNKNOWN).any()

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import regex
 
 from explorer.analysis.health import edits
+from explorer.analysis.health.added import missed_after_a_word
 from explorer.analysis.health.finding import Finding, Fix, quoted
-from explorer.analysis.health.samples import own_text, own_word
+from explorer.analysis.health.samples import own_text
 from explorer.analysis.health.template import template_tokens
 from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.pieces import readable
-from explorer.tokenizer.words import words
 
 # Whitespace, a word, a number or a short run of punctuation.
 _ORDINARY = regex.compile(r"\s+|\s?(\p{L}+|\p{N}+|[\p{P}\p{S}]{1,3})\s?")
@@ -19,6 +19,11 @@ _USUAL_SPECIALS = (
     *(spelled for name in _USUAL_NAMES for spelled in (f"<{name}>", f"[{name.upper()}]", f"<{name.upper()}>")),
     *("<s>", "</s>", "<|endoftext|>", "<|startoftext|>", "<|im_start|>", "<|im_end|>"),
 )
+
+
+def has_added_alphabet(engine: Engine) -> bool:
+    """Whether ordinary text can be spelled in added tokens, as some tokenizers for DNA or music are made."""
+    return any(not token.special or _ORDINARY.fullmatch(token.content) for token in engine.added.values())
 
 
 def _in_use(engine: Engine) -> list[str]:
@@ -47,15 +52,7 @@ def check_specials(engine: Engine) -> Iterator[Finding]:
             own_text(engine, next(iter(ordinary.values()))),
         )
 
-    # Only a token that is matched after normalizing can be missed.
-    word = engine.derived(own_word)
-    texts = {
-        key: (" " if token.single_word else "").join([word, token.content, word])
-        for key, token in specials.items()
-        if token.normalized and engine.config["normalizer"]
-    }
-    matched = {each.added_id for each in words(engine, "\n".join(texts.values()))}
-    if missed := [key for key in texts if key not in matched]:
+    if missed := missed_after_a_word(engine, special=True):
         names = [specials[key].content for key in missed]
         yield Finding(
             "special-not-matched",
@@ -64,7 +61,7 @@ def check_specials(engine: Engine) -> Iterator[Finding]:
             "The model then gets ordinary pieces instead.",
             "Set normalized to false for these added tokens.",
             tuple(missed),
-            texts[missed[0]],
+            next(iter(missed.values())),
             Fix(f"Match {quoted(names)} before normalizing.", (edits.matched_before_normalizing(names),)),
         )
 

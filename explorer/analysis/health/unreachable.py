@@ -1,14 +1,16 @@
 """Findings about tokens that a model will seldom or never see."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import regex
 
-from explorer.analysis.health.finding import Finding, count_of
+from explorer.analysis.health.finding import Finding, count_of, quoted
 from explorer.analysis.health.samples import own_word
 from explorer.analysis.health.specials import unregistered
 from explorer.analysis.vocabulary.table import token_table
 from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.words import words
 
 _REASONS = {
     "unreachable-no-merge": (
@@ -24,7 +26,7 @@ _REASONS = {
         "Raise their scores, or leave them as unused ids.",
     ),
     "unreachable-too-long": (
-        "the model never looks {} up: a piece must have some text, and no more than max_input_chars_per_word",
+        "the model looks up no piece that is longer than max_input_chars_per_word",
         "Raise max_input_chars_per_word, or leave them as unused ids.",
     ),
     "unreachable-normalizer": (
@@ -36,14 +38,15 @@ _REASONS = {
         "Train with the pre-tokenizer that will be used, or leave them as unused ids.",
     ),
     "unreachable-added-token": (
-        "an added token is cut out of the text before the model could see {}",
-        "Set single_word on that added token, or leave them as unused ids.",
+        "the added token {culprits} is cut out of the text first, even inside a word",
+        "Set single_word on {culprits}, or leave them as unused ids.",
     ),
 }
 # Names such as [unused7] and <extra_id_0>.
 _RESERVED = regex.compile(r"▁?[\[<](?=.*([a-z]{3}|[A-Z]{3}|0x))[^\s\[\]<>]{1,60}[\]>]|madeupword\d+")
 # Sound tokenizers have a few unreachable tokens. This share of the vocabulary suggests a mistake.
 _ALARMING_SHARE = 0.05
+_MOST_BLAMED = 2000
 
 
 def report_unreachable(engine: Engine, codes_by_row: dict[int, str]) -> Iterator[Finding]:
@@ -56,12 +59,16 @@ def report_unreachable(engine: Engine, codes_by_row: dict[int, str]) -> Iterator
                 (reserved if _RESERVED.fullmatch(table.pieces[row]) else rows).append(row)
         if rows:
             alarming = code == "unreachable-no-merge" or len(rows) > _ALARMING_SHARE * len(table.ids)
+            culprits = quoted(_culprits(engine, rows)) if code == "unreachable-added-token" else ""
+            if code == "unreachable-too-long":
+                reason, remedy = _too_long_or_empty([table.texts[row] for row in rows], reason, remedy)
             yield Finding(
                 code,
                 "warning" if alarming else "note",
                 f"{count_of(len(rows), 'token', 'tokens')} can never come out of a text, because "
-                f"{reason.format('it' if len(rows) == 1 else 'them')}. A model never learns what such a token means.",
-                remedy,
+                f"{reason.format('it' if len(rows) == 1 else 'them', culprits=culprits)}. "
+                "A model never learns what such a token means.",
+                remedy.format(culprits=culprits),
                 tuple(table.ids[rows].tolist()),
                 next(filter(None, (_example(engine, row) for row in rows)), None),
             )
@@ -74,6 +81,19 @@ def report_unreachable(engine: Engine, codes_by_row: dict[int, str]) -> Iterator
             "To put one to use, register it with add_special_tokens().",
             tuple(sorted(table.ids[reserved].tolist())),
         )
+
+
+def _too_long_or_empty(texts: list[str], reason: str, remedy: str) -> tuple[str, str]:
+    if not any(texts):
+        return "a piece must have some text", "Leave the id unused."
+    return reason if all(texts) else f"{reason}, nor an empty one", remedy
+
+
+def _culprits(engine: Engine, rows: list[int]) -> list[str]:
+    """The added tokens that are matched in these tokens' texts, the commonest first."""
+    table = engine.derived(token_table)
+    found = (word.added_id for row in rows[:_MOST_BLAMED] for word in words(engine, table.texts[row]))
+    return [engine.added[key].content for key, _ in Counter(found).most_common() if key is not None]
 
 
 def _example(engine: Engine, row: int) -> str | None:

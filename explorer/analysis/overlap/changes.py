@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from explorer.analysis.overlap.lexicon import piece_digests
+from explorer.analysis.health.mismatch import space_that_the_pipeline_misses
 from explorer.analysis.overlap.matching import pair_up, unmatched
 from explorer.analysis.overlap.recipe import MergeChange, SettingChange, changes_since, recipe
 from explorer.analysis.overlap.sides import Side, paired
+from explorer.analysis.vocabulary.table import Bools
 from explorer.display import Displayable
 from explorer.tokenizer.alignment import Ints
 
@@ -102,13 +103,24 @@ class Changes(Displayable):
         return paired(self.old.tokens(rows[0]), self.new.tokens(rows[1]), "old", "new")
 
 
+def _mean_something_else(old: Side, new: Side, old_rows: Ints, new_rows: Ints) -> Bools:
+    """A piece is the same token once it is registered as special, or once a faulty pipeline has been mended."""
+    differs: Bools = old.lexicon.meanings[old_rows] != new.lexicon.meanings[new_rows]
+    is_same_piece = old.pieces[old_rows] == new.pieces[new_rows]
+    is_misread = differs & is_same_piece & old.lexicon.is_ordinary[old_rows] & new.lexicon.is_ordinary[new_rows]
+    if is_misread.any() and not old.tokenizer.run(space_that_the_pipeline_misses):
+        is_same_piece &= ~is_misread
+    differs[is_same_piece] = False
+    return differs
+
+
 def changes(old: Side, new: Side) -> Changes:
     was, now = old.lexicon, new.lexicon
-    kept_old, kept_new = pair_up(old.tokenizer.run(piece_digests), new.tokenizer.run(piece_digests))
+    kept_old, kept_new = pair_up(old.pieces, new.pieces)
     renumbered = was.ids[kept_old] != now.ids[kept_new]
     # Ids are spread out, since `pair_up` tells repeats apart by adding to them.
     same_old, same_new = pair_up(was.ids << 24, now.ids << 24)
-    reassigned = was.meanings[same_old] != now.meanings[same_new]
+    reassigned = _mean_something_else(old, new, same_old, same_new)
     old_recipe = old.tokenizer.run(recipe)
     return Changes(
         old,

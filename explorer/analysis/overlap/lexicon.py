@@ -21,6 +21,7 @@ class Lexicon(NamedTuple):
     texts: Ints  # a digest of each token's bytes, without the mark
     marked: Bools
     is_fallback: Bools
+    is_ordinary: Bools  # neither special nor added
     is_basic: Bools  # a special token or a single character, of which every vocabulary starts with hundreds
     scripts: Ints  # positions in `script_names`
     script_names: list[str]
@@ -53,7 +54,7 @@ def _lexicon(engine: Engine) -> Lexicon:
     is_fallback = table.is_kind("single byte") & (not spelling.byte_level)
     is_basic = table.is_kind("special") | (table.char_counts <= 1)
     scripts = table.scripts % len(names)
-    return Lexicon(table.ids, _digests(texts), marked, is_fallback, is_basic, scripts, names, marks)
+    return Lexicon(table.ids, _digests(texts), marked, is_fallback, table.is_ordinary, is_basic, scripts, names, marks)
 
 
 def piece_digests(engine: Engine) -> Ints:

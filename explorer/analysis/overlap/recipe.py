@@ -90,7 +90,7 @@ def _shown(value: Any) -> str:
 
 def _merge_changes(old: list[list[str]], new: list[list[str]]) -> Iterator[tuple[Any, ...]]:
     """Rows of `MergeChange`, as plain tuples, which cross between processes faster."""
-    was, now = ({(left, right): rank for rank, (left, right) in enumerate(merges)} for merges in (old, new))
+    was, now = ({(left, right): rank for rank, (left, right) in enumerate(merges, 1)} for merges in (old, new))
     yield from (("removed", *pair, rank, None) for pair, rank in was.items() if pair not in now)
     yield from (("added", *pair, None, rank) for pair, rank in now.items() if pair not in was)
     # A merge whose rank only shifted, because others came or went, works as before.

@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.analysis.overlap.changes import Changes, changes
 from explorer.analysis.overlap.lexicon import lexicon
-from explorer.analysis.overlap.matching import DIFFERENT_MARKS, SAME_MARKS, match, unmatched
+from explorer.analysis.overlap.matching import DIFFERENT_MARKS, SAME_MARKS, match, pair_up, unmatched
 from explorer.analysis.overlap.sides import Side, paired
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Part = Literal["shared", "only_first", "only_second"]
 _ALL = slice(None)
+_MOST = 0.8
 PARTS: tuple[Part, ...] = ("shared", "only_first", "only_second")
 
 
@@ -81,12 +82,27 @@ class Overlap(Displayable):
         """The second tokenizer, seen as a new version of the first."""
         return changes(self.first, self.second)
 
-    @property
+    @cached_property
     def look_related(self) -> bool:
         """Whether these could be two versions of one tokenizer: the same kind, with most of the smaller shared."""
         first, second = self.first.tokenizer.outline, self.second.tokenizer.outline
-        same_kind = (first.model, first.spelling) == (second.model, second.spelling)
-        return same_kind and self.count >= 0.8 * min(self.first.size, self.second.size)
+        smaller, larger = sorted([self.first.size, self.second.size])
+        if first.model != second.model:
+            return False
+        if first.spelling == second.spelling:
+            return self.count >= _MOST * smaller
+        # A repair of the pipeline changes how the same pieces are read.
+        return smaller >= _MOST * larger and self._same_pieces >= _MOST * smaller
+
+    @property
+    def extension(self) -> str | None:
+        """The name of the one that has all the other's pieces and more, if either does."""
+        smaller, larger = sorted([self.first, self.second], key=lambda side: side.size)
+        return larger.name if self._same_pieces == smaller.size < larger.size else None
+
+    @cached_property
+    def _same_pieces(self) -> int:
+        return len(pair_up(self.first.pieces, self.second.pieces)[0])
 
     def _part(self, part: Part) -> tuple[Side, Ints]:
         if part == "shared":

@@ -1,11 +1,12 @@
 """One tokenizer's side of a comparison. Its tokens stay in the worker until some are asked for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.analysis.overlap.lexicon import Lexicon
+from explorer.analysis.overlap.lexicon import Lexicon, piece_digests
 from explorer.analysis.vocabulary.columns import pack
 from explorer.analysis.vocabulary.table import Bools
 from explorer.tokenizer.alignment import Ints
@@ -27,6 +28,11 @@ class Side:
     @property
     def size(self) -> int:
         return len(self.lexicon.ids)
+
+    @cached_property
+    def pieces(self) -> Ints:
+        """A digest of each token as the file spells it."""
+        return self.tokenizer.run(piece_digests)
 
     def tokens(self, rows: Ints) -> "pd.DataFrame":
         return self.tokenizer.run(pack, rows).to_frame()[["text", "script", "id", "piece"]]

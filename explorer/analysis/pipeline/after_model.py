@@ -25,8 +25,13 @@ def template_sentences(engine: Engine) -> list[tuple[str, Sentence]]:
     return [(step["type"], sentences.of_template(step)) for step in components(engine.config, "post_processor")]
 
 
-def framing_stages(segmentation: Segmentation, steps: list[tuple[str, Sentence]]) -> Iterator[Stage]:
-    """Truncation and padding are described if the file has them. Like everywhere else, they are not applied."""
+def framing_stages(
+    whole: Segmentation, segmentation: Segmentation, steps: list[tuple[str, Sentence]]
+) -> Iterator[Stage]:
+    """Truncation and padding are described if the file has them. Like everywhere else, they are not applied.
+
+    Their effect is that on the `whole` text, of which `segmentation` may be only the beginning.
+    """
     outline = segmentation.tokenizer.outline
     stages = [Stage("template", kind, sentence) for kind, sentence in steps]
     try:
@@ -34,9 +39,10 @@ def framing_stages(segmentation: Segmentation, steps: list[tuple[str, Sentence]]
     except ExplorerError as error:
         yield from (*stages[:-1], replace(stages[-1], problem=str(error)))
         return
-    sized = framed.model_input
+    whole = replace(whole, add_special_tokens=True)
+    sized = whole.model_input
     if truncation := outline.truncation:
-        cut, side = framed.count - (sized.length - sized.padding), truncation["direction"].lower()
+        cut, side = whole.count - (sized.length - sized.padding), truncation["direction"].lower()
         words = f"Cuts from the {side} to {truncation['max_length']:,} tokens, the template's included."
         problem = sized.failure and f"The real tokenizer would fail here: {sized.failure}."
         effect = f" This text would lose {cut:,}; the stages below keep them." * bool(cut)

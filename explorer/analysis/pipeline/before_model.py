@@ -1,23 +1,24 @@
 """Added tokens, normalizers and pre-tokenizers. Each stage's output is the library's, from a pipeline cut off there."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from explorer.analysis.pipeline import sentences
-from explorer.analysis.pipeline.stages import Item, Sentence, Stage, say
+from explorer.analysis.pipeline.stages import Item, Sentence, Stage, joined, say
 from explorer.analysis.text import shared_ends
 from explorer.tokenizer.components import components
 from explorer.tokenizer.document import Config, Document
 from explorer.tokenizer.engine import EMPTY_CONFIG, Engine
+from explorer.tokenizer.removals import own_span
 from explorer.tokenizer.words import Word, words
 
 _MOST_NAMED = 5
 _FLAGS = {
-    "lstrip": "take the spaces before them",
-    "rstrip": "take the spaces after them",
+    "lstrip": "remove the whitespace before them",
+    "rstrip": "remove the whitespace after them",
     "single_word": "match only as whole words",
 }
 
@@ -44,7 +45,7 @@ def _plans(engine: Engine) -> list[_Plan]:
     late = [token for token in added if token["normalized"] and normalizers]
     early = [token for token in added if not (token["normalized"] and normalizers)]
     if early:
-        add("added tokens", "as typed", _of_added(early, "the text"), added_tokens=early)
+        add("added tokens", "as typed", _of_added(early, "the text", str), added_tokens=early)
     elif not late:
         absent("added tokens", "This file has no added tokens, so the whole text goes on.")
     for count, step in enumerate(normalizers, 1):
@@ -53,7 +54,7 @@ def _plans(engine: Engine) -> list[_Plan]:
     if not normalizers:
         absent("normalizer", "This file has no normalizer, so the text stays as it was typed.")
     if late:
-        add("added tokens", "normalized", _of_added(late, "the normalized text"), added_tokens=added)
+        add("added tokens", "normalized", _of_added(late, "the normalized text", engine.normalize), added_tokens=added)
     for count, step in enumerate(pre_tokenizers, 1):
         so_far = {"type": "Sequence", "pretokenizers": pre_tokenizers[:count]}
         add("pre-tokenizer", step["type"], sentences.of_pre_tokenizer(step), pre_tokenizer=so_far)
@@ -62,11 +63,16 @@ def _plans(engine: Engine) -> list[_Plan]:
     return plans
 
 
-def _of_added(tokens: list[Config], where: str) -> Sentence:
-    named = [token["content"] for token in tokens[:_MOST_NAMED]]
-    listed = ", ".join(["{}"] * len(named)) + f" and {len(tokens) - len(named):,} more" * (len(tokens) > len(named))
+def _of_added(tokens: list[Config], where: str, looked_for: Callable[[str], str]) -> Sentence:
+    forms = {token["content"]: looked_for(token["content"]) for token in tokens}
+    changed = [content for content, form in forms.items() if form != content]
+    named = [forms[content] for content in list(dict.fromkeys([*changed, *forms]))[:_MOST_NAMED]]
+    listed = ", ".join(["{}"] * len(named)) + f" and {len(forms) - len(named):,} more" * (len(forms) > len(named))
+    sentence = say(f"Looks in {where} for {listed}.", *named)
+    if changed:
+        sentence = joined(sentence, say("The first is {}, normalized like the text.", changed[0]))
     flags = "".join(f" Some {effect}." for flag, effect in _FLAGS.items() if any(token[flag] for token in tokens))
-    return say(f"Looks in {where} for {listed}. A match is cut out, and stays one token.{flags}", *named)
+    return joined(sentence, say(f"A match is cut out, and stays one token.{flags}"))
 
 
 def stages_before_model(engine: Engine, text: str) -> list[Stage]:
@@ -78,7 +84,12 @@ def stages_before_model(engine: Engine, text: str) -> list[Stage]:
             continue
         after = list(words(upto, text))
         changed = [_look(word) for word in before] != [_look(word) for word in after]
-        output = list(_changes(before, after) if stage.name == "normalizer" else map(_item, after))
+        if stage.name == "normalizer":
+            output = list(_changes(before, after))
+        elif stage.name == "added tokens":
+            output = [item for word in after for item in _with_stripped_whitespace(upto, text, word)]
+        else:
+            output = list(map(_item, after))
         stages.append(replace(stage, output=output, changed=changed))
         before = after
     return stages
@@ -90,6 +101,15 @@ def _look(word: Word) -> tuple[str, bool]:
 
 def _item(word: Word) -> Item:
     return Item(word.text, "text" if word.added_id is None else "added")
+
+
+def _with_stripped_whitespace(engine: Engine, text: str, word: Word) -> Iterator[Item]:
+    if word.added_id is None:
+        yield _item(word)
+        return
+    start, end = own_span(engine, word.added_id, text, word.starts[0], word.ends[0])
+    items = Item("", was=text[word.starts[0] : start]), _item(word), Item("", was=text[end : word.ends[0]])
+    yield from (item for item in items if item.text or item.was)
 
 
 def _changes(before: list[Word], after: list[Word]) -> Iterator[Item]:

@@ -59,11 +59,17 @@ def _run(
 
 def pipeline(tokenizer: Tokenizer, text: str) -> Pipeline:
     """What each stage of a tokenizer does, and what it makes of this text."""
-    segmentation = segment(tokenizer, text, add_special_tokens=False)
-    tokenizer, ids = segmentation.tokenizer, segmentation.alignment.ids.tolist()
+    return follow(segment(tokenizer, text, add_special_tokens=False), len(text))
+
+
+def follow(whole: Segmentation, end: int) -> Pipeline:
+    """The stages' outputs are for the text up to `end`. Losses and the round trip are those of the whole text."""
+    tokenizer, text = whole.tokenizer, whole.text[:end]
+    shown = whole if text == whole.text else segment(tokenizer, text, add_special_tokens=False)
+    ids = shown.alignment.ids.tolist()
     before, of_model, templates, decoders = tokenizer.run(_run, text, ids, chars=_USUAL_PASSES * len(text))
-    model = Stage("model", tokenizer.outline.model, of_model, model_output(segmentation))
+    model = Stage("model", tokenizer.outline.model, of_model, model_output(shown))
     verdict = None
     with suppress(ExplorerError):  # the decoder's stage says why
-        verdict = round_trip(segmentation)
-    return Pipeline([*before, model, *framing_stages(segmentation, templates), *decoders], segmentation, verdict)
+        verdict = round_trip(whole)
+    return Pipeline([*before, model, *framing_stages(whole, shown, templates), *decoders], whole, verdict)

@@ -20,7 +20,7 @@ from explorer.analysis.trace.replay import Replay
 from explorer.analysis.trace.whole_text import REPLAY_COST, replays
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Alignment, Ints
+from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.engine import Engine
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pieces import Piece
@@ -81,7 +81,8 @@ class FirstMerges(Displayable):
         # A space that the pipeline put in borrows the next character's span, but covers nothing.
         is_space = np.array([piece.data == b" " for piece in pieces], bool)[inverse]
         ends = np.where(is_space & (np.diff(starts, append=-1) == 0), starts, ends)
-        return replace(self.full, alignment=Alignment(ids, starts, ends, kinds, self.full.alignment.lost, self.pieces))
+        tokens = replace(self.full.alignment, ids=ids, starts=starts, ends=ends, kinds=kinds, pieces=self.pieces)
+        return replace(self.full, alignment=tokens)
 
     def _tokens(self, merges: int) -> Lifetimes:
         return self.lifetimes[(self.lifetimes[:, MADE] <= merges) & (merges < self.lifetimes[:, MERGED])]

@@ -20,7 +20,7 @@ _MOST_LISTED = 60
 class MergeRows(NamedTuple):
     """The merges that count, in order of rank, as rows of the token table."""
 
-    ranks: Ints  # from 0, by place in the file
+    ranks: Ints  # from 1, by place in the file
     lefts: Ints
     rights: Ints
     results: Ints
@@ -61,8 +61,8 @@ def merge_rows(engine: Engine) -> MergeRows:
     results = np.array([row_of[left + (right.encode()[cut:].decode() if cut else right)] for left, right in merges])
     # Of a pair that is listed twice, the last counts.
     _, from_the_end = np.unique((lefts * len(row_of) + rights)[::-1], return_index=True)
-    ranks = np.sort(len(merges) - 1 - from_the_end)
-    return MergeRows(ranks, lefts[ranks], rights[ranks], results[ranks])
+    places = np.sort(len(merges) - 1 - from_the_end)
+    return MergeRows(places + 1, lefts[places], rights[places], results[places])
 
 
 def first_ranks(engine: Engine) -> Ints:

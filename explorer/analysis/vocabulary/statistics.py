@@ -14,6 +14,7 @@ from explorer.tokenizer.engine import Engine, is_library_failure
 from explorer.tokenizer.pieces import NEVER_IN_UTF8, Kind, unescaped
 
 _MOST_RANKED = 12
+_UNKNOWN = "?"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class ByteUse(NamedTuple):
 class NumberUse(NamedTuple):
     number: int
     coverage: str
-    pieces: str  # with "|" between
+    pieces: str  # with "|" between, and "·" for a token that is only a space
     ids: tuple[int, ...]  # of its tokens, with and without a space before it
 
 
@@ -125,26 +126,30 @@ def number_coverage(engine: Engine) -> list[NumberUse]:
 
 def _number_use(engine: Engine, number: int) -> NumberUse:
     digits = str(number)
-    spellings = _visible_tokens(engine, digits), _visible_tokens(engine, f" {digits}")
-    bare, spaced = ([text for _, text in spelling] for spelling in spellings)
-    if [digits] in (bare, spaced):
-        coverage = "one token" if bare == spaced else "only without a space" if len(bare) == 1 else "only after a space"
+    bare, spaced = _pieces(engine, digits), _pieces(engine, f" {digits}")
+    visible, visible_spaced = ([text.strip() for _, text in pieces if text.strip()] for pieces in (bare, spaced))
+    if visible == [digits] and len(bare) > 1:
+        coverage = "one token, plus a space token"
+    elif visible == [digits]:
+        coverage = "one token" if visible_spaced == [digits] else "only without a space"
+    elif visible_spaced == [digits]:
+        coverage = "only after a space"
     else:
-        coverage = "several tokens" if "".join(bare) == digits else "no token"
-    ids = dict.fromkeys(token_id for spelling in spellings for token_id, _ in spelling)
-    return NumberUse(number, coverage, "|".join(bare), tuple(ids))
+        coverage = "several tokens" if "".join(visible) == digits else "no token"
+    ids = dict.fromkeys(token_id for token_id, text in bare + spaced if text.strip() and text != _UNKNOWN)
+    return NumberUse(number, coverage, "|".join(text.strip() or "·" for _, text in bare), tuple(ids))
 
 
-def _visible_tokens(engine: Engine, text: str) -> list[tuple[int, str]]:
-    """The id and text of each token that is more than a space. Empty if the library refuses the text."""
+def _pieces(engine: Engine, text: str) -> list[tuple[int, str]]:
+    """The id and text of each token. Empty if the library refuses the text."""
     try:
         ids = engine.library.encode(text).ids
     except Exception as error:
         if not is_library_failure(error):
             raise
         return []
-    pieces = [(token_id, piece) for token_id in ids if (piece := engine.piece(token_id)) and piece.data.strip()]
-    return [(token_id, piece.text.strip()) for token_id, piece in pieces if piece.kind != Kind.UNKNOWN]
+    pieces = ((token_id, piece) for token_id in ids if (piece := engine.piece(token_id)))
+    return [(token_id, _UNKNOWN if piece.kind == Kind.UNKNOWN else piece.text) for token_id, piece in pieces]
 
 
 def families(engine: Engine) -> Families:

@@ -13,6 +13,7 @@ from explorer.ui.actions import Action, show_actions
 from explorer.ui.compare.widgets import csv_button
 from explorer.ui.components import show_view
 from explorer.ui.memo import memo
+from explorer.ui.state import desk
 from explorer.views.compare import overlap as view
 from explorer.views.compare.grid import SHEET, quiet
 
@@ -53,7 +54,7 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
         st.space("stretch")
         csv_button(lambda: found.summary, "overlap-matrix", "Matrix")
     if shown == _VERSIONS:
-        _changes(pair)
+        _changes(_from_old_to_new(found, pair))
     elif shown == _BY_SCRIPT:
         _browse(pair, st.container(horizontal=True), "by-script", len(pair.by_script), pair.by_script.__getitem__)
     else:
@@ -73,6 +74,24 @@ def _tokens(pair: Overlap, part: Part) -> None:
     )
     script = str(chosen) if chosen in by_script else None
     _browse(pair, row, part.replace("_", "-"), counts[chosen], lambda page: pair.tokens(part, script, page))
+
+
+def _from_old_to_new(found: Overlaps, pair: Overlap) -> Overlap:
+    """The newer is the one that extends the other, or else the one that arrived later. The visitor may swap them."""
+    names, arrivals = (pair.first.name, pair.second.name), list(desk().shelf.entries)
+    old, new = sorted(names, key=lambda name: (name == pair.extension, arrivals.index(name)))
+    swapped: set[frozenset[str]] = st.session_state.setdefault("swapped-versions", set())
+    if frozenset(names) in swapped:
+        old, new = new, old
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(f"Old: {old}  →  New: {new}")
+        st.button(
+            "Swap",
+            icon=":material/swap_horiz:",
+            on_click=swapped.symmetric_difference_update,
+            args=[{frozenset(names)}],
+        )
+    return found.pairs[old, new]
 
 
 def _changes(pair: Overlap) -> None:

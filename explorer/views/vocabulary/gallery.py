@@ -20,6 +20,7 @@ _NUMBER_COLOURS = {
     "one token": palette.ACCENT,
     "only without a space": palette.CATEGORIES[1],
     "only after a space": palette.CATEGORIES[2],
+    "one token, plus a space token": palette.CATEGORIES[3],
     "several tokens": _FAINT,
     "no token": palette.CATEGORIES[4],
 }

@@ -1,0 +1,56 @@
+"""A last, wide search for a text that gives a token. Odd pipelines have quirks that no reasoning here covers."""
+
+from collections.abc import Iterator
+from itertools import chain, islice, product
+
+from explorer.analysis.health.preimages import erased_characters, other_spellings
+from explorer.analysis.vocabulary.table import token_table
+from explorer.tokenizer.engine import Engine, is_library_failure
+
+# A BPE that drops a character joins its neighbours, so a symbol and a letter that few vocabularies have are among them.
+_CONTEXT = ("a", " ", ".", ",", "1", "\n", "\xa0", "😀", "ж")
+_MOST_TEXTS, _MOST_TEXTS_A_TOKEN = 60_000, 8_000
+# Where more tokens fail, they share a plain cause, and each gets only the first few texts.
+_MOST_TOKENS, _FEW_TEXTS = 60, 2
+
+
+def produced(engine: Engine, rows: list[int]) -> set[int]:
+    """Those of these rows of the token table for which a text turns up."""
+    table = engine.derived(token_table)
+    tries = min(_MOST_TEXTS // len(rows), _MOST_TEXTS_A_TOKEN) if 0 < len(rows) <= _MOST_TOKENS else _FEW_TEXTS
+    return {
+        row
+        for row in rows
+        if any(_gives(engine, text, int(table.ids[row])) for text in islice(_texts(engine, row), tries))
+    }
+
+
+def _texts(engine: Engine, row: int) -> Iterator[str]:
+    """The simplest first."""
+    table = engine.derived(token_table)
+    if table.is_partial[row] or not (text := table.texts[row]):
+        return
+    yield from (table.pieces[row], text)  # a typed ## or </w> can stand for the mark
+    added = [token.content for token in engine.added.values()]
+    parts = [*_CONTEXT, *erased_characters(engine), *sorted(added, key=len)[:3]]
+    spellings = [text, *other_spellings(engine, text)[:8]]
+    cut_apart = [text[:at] + part + text[at:] for at in range(1, min(len(text), 8)) for part in parts]
+    short, long = ["", *parts], list(map("".join, product(parts, repeat=2)))
+    for before, middle, after in chain(
+        product(short, spellings, short),
+        product(["", "a", " "], cut_apart, ["", "a", " "]),
+        product(long, [text], ["", "a", " ", " a"]),
+        product(["", "a", " ", "a "], [text], long),
+        product(long, spellings[1:], [""]),
+        product(short, [text], long),
+    ):
+        yield before + middle + after
+
+
+def _gives(engine: Engine, text: str, token_id: int) -> bool:
+    try:
+        return token_id in engine.library.encode(text).ids
+    except BaseException as error:
+        if is_library_failure(error):
+            return False
+        raise

@@ -1,0 +1,58 @@
+"""Spaces, tabs and line ends that a text's tokens do not record. Same text and Corpus both count them here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.segmentation import Segmentation
+from explorer.tokenizer.alignment import Ints, covered
+from explorer.tokenizer.cuts import Points, code_points, is_blank
+from explorer.tokenizer.pieces import Spelling
+from explorer.tokenizer.stretches import Stretches
+
+_SPACE = ord(" ")
+
+
+class Recorded(NamedTuple):
+    """For each stretch, what its tokens spell."""
+
+    spaces: Ints
+    breaks: Ints  # tabs and line ends
+
+
+def implies_spaces(model: str, spelling: Spelling) -> bool:
+    """Tokens that show where words begin or end imply one space before each word."""
+    return bool(spelling.prefix or spelling.suffix or model == "WordLevel")
+
+
+def destroyed(stretches: Stretches, points: Points, recorded: Recorded, gone: Ints, are_implied: bool) -> Ints:
+    """For each stretch. `gone` has the positions that are lost or unknown, and so are counted elsewhere."""
+    blank = is_blank(points)
+    is_space, is_break = points == _SPACE, blank & (points != _SPACE)
+    if are_implied:
+        before_word = ~blank[1:]
+        before_word[stretches.edges[1:-1] - 1] = False
+        is_space[:-1] &= ~before_word
+    is_space[gone] = is_break[gone] = False
+    spaces, breaks = (np.diff(np.flatnonzero(each).searchsorted(stretches.edges)) for each in (is_space, is_break))
+    total: Ints = (spaces - recorded.spaces).clip(0) + (breaks - recorded.breaks).clip(0)
+    return total
+
+
+def destroyed_in(segmentation: Segmentation) -> int:
+    text, tokens, outline = segmentation.text, segmentation.alignment, segmentation.tokenizer.outline
+    is_all_in_tokens = covered(tokens.starts, tokens.ends, len(text)).all()
+    if not text or (is_all_in_tokens and not outline.stages["normalizer"]):
+        return 0
+    points = code_points(text)
+    edges = np.concatenate([[0], outline.cuts.positions(points), [len(text)]])
+    stretches = Stretches(text, edges, np.zeros(len(edges) - 1, bool))
+    distinct, which = np.unique(tokens.ids, return_inverse=True)
+    data = [tokens.pieces[token_id].data for token_id in distinct.tolist()]
+    spaces = np.array([each.count(b" ") for each in data], np.int64)
+    breaks = np.array([len(each) - len(each.translate(None, b"\t\n\v\f\r")) for each in data], np.int64)
+    owners = stretches.owners(tokens.starts)
+    recorded = (np.bincount(owners, each[which], len(stretches)).astype(np.int64) for each in (spaces, breaks))
+    gone = np.union1d(tokens.lost, segmentation.unknown_positions)
+    are_implied = implies_spaces(outline.model, outline.spelling)
+    return int(destroyed(stretches, points, Recorded(*recorded), gone, are_implied).sum())
