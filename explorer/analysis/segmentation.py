@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from explorer.analysis.model_input import ModelInput, model_input
 from explorer.analysis.text import check_text, shared_ends
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Alignment, Ints, covered, spans
+from explorer.tokenizer.alignment import Alignment, Ints, spans
 from explorer.tokenizer.cuts import code_points, is_blank
 from explorer.tokenizer.encoding import align
 from explorer.tokenizer.handle import Tokenizer
@@ -115,10 +113,7 @@ class Segmentation(Displayable):
 
     @cached_property
     def unknown_positions(self) -> Ints:
-        part = self.alignment
-        chosen = part.kinds == Kind.UNKNOWN.value
-        length = len(self.text) if chosen.any() else 0
-        return np.flatnonzero(covered(part.starts[chosen], part.ends[chosen], length))
+        return self.alignment.unknown(len(self.text))
 
     @property
     def removed(self) -> list[tuple[int, int]]:

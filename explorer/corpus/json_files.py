@@ -1,4 +1,4 @@
-"""The records of a JSON file: one a line, the items of an array, or objects one after another."""
+"""The records of a JSON file: one per line, the items of an array, or objects one after another."""
 
 import json
 import re

@@ -28,7 +28,7 @@ class Reading:
     def __str__(self) -> str:
         read = f"Read {_counted(self.documents, 'document')}"
         if self.units:
-            read += f", one a {' or '.join(self.units)},"
+            read += f", one per {' or '.join(self.units)},"
         places = []
         if self.columns:
             places.append(f"column {_some([repr(column) for column in self.columns])}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.tokenizer.pieces import Piece
+from explorer.tokenizer.pieces import Kind, Piece
 
 Ints = NDArray[np.int64]
 
@@ -51,6 +51,14 @@ class Alignment:
             for column in ("ids", "starts", "ends", "kinds", "lost", "erased")
         )
         return cls(ids, starts, ends, kinds, lost, pieces, erased)
+
+    def unknown(self, length: int) -> Ints:
+        """Positions in a text of this length that became the unknown token."""
+        if not (chosen := self.kinds == Kind.UNKNOWN.value).any():
+            return np.empty(0, np.int64)
+        is_unknown = covered(self.starts[chosen], self.ends[chosen], length)
+        is_unknown[self.erased] = False
+        return np.flatnonzero(is_unknown)
 
     def removed(self, length: int) -> Ints:
         """Positions in a text of this length that were taken out on purpose, before the model could see them."""

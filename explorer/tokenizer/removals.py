@@ -58,7 +58,7 @@ def erased_inside_tokens(engine: Engine, text: str, tokens: Alignment) -> Ints:
     is_erased = engine.derived(_eraser)
     if not (suspects := "".join(filter(partial(is_erased, "q"), set(text)))):
         return np.empty(0, np.int64)
-    ordinary = np.isin(tokens.kinds, [Kind.TEXT, Kind.BYTE])
+    ordinary = np.isin(tokens.kinds, [Kind.TEXT, Kind.BYTE, Kind.UNKNOWN])
     inside = covered(tokens.starts[ordinary], tokens.ends[ordinary], len(text))
     inside[tokens.lost] = False
     positions = np.flatnonzero(inside & np.isin(code_points(text), code_points(suspects))).tolist()

@@ -17,6 +17,7 @@ _LEGEND = {
     "byte": "byte token",
     "inserted": "space mark, put in by the pipeline",
     "removed": "removed on purpose",
+    "stripped": "stripped from inside a token",
     "lost": "lost: no piece for it",
     "padding": "padding",
     "cut": "cut off",
@@ -39,7 +40,7 @@ def legend_html(looks: Collection[str]) -> str:
 
 
 def _sample_classes(look: str) -> str:
-    if look in ("template", "padding", "removed", "lost"):
+    if look in ("template", "padding", "removed", "stripped", "lost"):
         return ""
     return " c0 n2" if look == "several" else " c0"
 

@@ -84,15 +84,15 @@ def cells_html(
             css += f"background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"
         content = inner(text)
         if removed and not removed.isdisjoint(range(cell.start, cell.end)):
-            looks.add("removed")
+            looks.add("stripped")
             content = "".join(_with_removals(source.text, cell, removed, style))
         yield f'<span {attributes} style="{css}">{content}</span>' if css else f"<span {attributes}>{content}</span>"
 
 
-def _untokenized_html(text: str, look: str, style: Style) -> str:
+def _untokenized_html(text: str, look: str, style: Style, extra: str = "") -> str:
     bare = f' style="{_BARE_LOOKS[look]}" title="{look}"' if style.standalone else ""
     blank = " blank" if text.isspace() else ""
-    return f'<span class="t {look}{blank}"{bare}>{detached_html(text, style.show_invisible)}</span>'
+    return f'<span class="t {look}{blank}{extra}"{bare}>{detached_html(text, style.show_invisible)}</span>'
 
 
 def _removed_in(source: Segmentation, found: list[Cell]) -> set[int]:
@@ -106,7 +106,11 @@ def _with_removals(text: str, cell: Cell, removed: set[int], style: Style) -> It
     """A mark that was stripped from its letter is drawn beside it, or the text would look intact."""
     for is_removed, positions in groupby(range(cell.start, cell.end), removed.__contains__):
         run = "".join(text[position] for position in positions)
-        yield _untokenized_html(run, "removed", style) if is_removed else text_html(run, style.show_invisible)
+        yield (
+            _untokenized_html(run, "removed", style, " stripped")
+            if is_removed
+            else text_html(run, style.show_invisible)
+        )
 
 
 def labelled_html(attributes: str, token_id: int, piece: Piece, style: Style) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -58,8 +59,18 @@ def test_two_versions_open_on_their_changes(visit):
     visit.open("compare", section="Vocabulary").upload(
         *((name, tokenizer_file(bpe(v))) for name, v in versions.items())
     )
-    expect(visit.page.get_by_test_id("ids-verdict")).to_contain_text("Old ids do not all mean the same")
+    expect(visit.page.get_by_test_id("ids-verdict")).to_contain_text("From old to new: Old ids do not all")
     expect(visit.page.get_by_test_id("added").locator("tbody tr")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("first", "second", "old"), [("abcde", "abcdef", "a"), ("abcdef", "abcde", "b")])
+def test_the_version_that_extends_the_other_is_the_new_one_until_swapped(visit, first, second, old):
+    visit.open("compare", section="Vocabulary")
+    visit.upload(("a.json", tokenizer_file(bpe(first)))).upload(("b.json", tokenizer_file(bpe(second))))
+    verdict = visit.page.get_by_test_id("ids-verdict")
+    expect(verdict).to_contain_text(re.compile(f"From {old} to .: Every old id still means the same"))
+    click(visit, "Swap")
+    expect(verdict).to_contain_text(f"to {old}: Old ids do not all mean the same")
 
 
 def test_a_word_opens_side_by_side_and_the_text_stays_until_asked(visit):

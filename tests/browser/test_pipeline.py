@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer import limits
-from tests.tokenizer_files import BUNDLED
+from tests.tokenizer_files import BUNDLED, hub_path
 
 pytestmark = pytest.mark.browser
 
@@ -37,3 +37,23 @@ def test_every_bundled_tokenizer_on_a_phone(new_visit):
         expect(pipeline.locator(".box").first).to_be_visible()
         expect(pipeline.locator(".problem")).to_have_count(0)
         assert visit.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_loss_past_what_is_shown_is_in_the_verdict(visit):
+    pipeline = visit.open("pipeline", tokenizer="char-english").page.get_by_test_id("pipeline")
+    visit.input.fill("ab " * 1000)
+    expect(visit.main).to_contain_text("of 3,000 characters")
+    expect(pipeline).to_contain_text("✓ Decodes back")
+    visit.input.press("Control+End")
+    visit.page.keyboard.insert_text("é")
+    expect(pipeline).to_contain_text("1 character lost")
+    expect(pipeline).not_to_contain_text("✓ Decodes back")
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize(("page", "marks"), [("", ".cells .removed:not(.blank)"), ("pipeline", ".prose del")])
+def test_stripped_marks_can_be_seen(visit, page, marks):
+    visit.open(page, text="नमस्ते مُحَمَّد น้ำ").upload(hub_path("bert"))
+    expect(visit.main).to_contain_text("7 characters removed")
+    drawn = visit.main.locator(marks).all()
+    assert len(drawn) == 6 and all(each.bounding_box()["width"] > 5 for each in drawn)

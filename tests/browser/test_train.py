@@ -109,7 +109,7 @@ def test_an_upload_survives_a_bad_file_and_a_reload(visit):
     visit.open("train")
     pick(visit, "Corpus", "Upload files")
     upload(visit, "![](x).txt", "żółw\r\nżółw\r\n".encode("utf-16"))
-    expect(visit.main).to_contain_text("10 characters. Read 2 documents, one a line, from ![](x).txt")
+    expect(visit.main).to_contain_text("10 characters. Read 2 documents, one per line, from ![](x).txt")
     upload(visit.settle(), "old.txt", "café noir".encode("cp1252"))
     expect(visit.messages).to_contain_text("Save it as UTF-8")
 
@@ -123,7 +123,7 @@ def test_an_unclear_column_is_asked_for(visit):
     upload(visit, "pairs.jsonl", b'{"id": "a1", "translation": {"en": "the the", "de": "die die die"}}')
     expect(visit.messages).to_contain_text("Name the column")
     pick(visit.settle(), "Column", "translation.de")
-    expect(visit.main).to_contain_text("12 characters. Read 1 document, one a row, from column 'translation.de'")
+    expect(visit.main).to_contain_text("12 characters. Read 1 document, one per row, from column 'translation.de'")
     assert len(download(visit.settle()).encode("die").ids) == 1
 
 

@@ -48,7 +48,7 @@ def test_a_string_that_names_a_file_trains_on_the_file(tmp_path, monkeypatch):
     table = pd.DataFrame({"mine": [TEXT], "other": ["Some other text"]})
     for corpus, options in [("corpus.txt", {}), (["corpus.txt"], {}), (tmp_path, {}), (table, {"column": "mine"})]:
         assert explorer.train(corpus, 300, **options).tokenizer.data == expected.tokenizer.data
-    assert "2 documents, one a line, from corpus.txt" in explorer.train("corpus.txt", 300)._repr_html_()
+    assert "2 documents, one per line, from corpus.txt" in explorer.train("corpus.txt", 300)._repr_html_()
     assert explorer.train(explorer.Texts("corpus.txt"), 300).corpus_bytes == len("corpus.txt\n")
     with pytest.raises(ExplorerError, match=r"no file 'corpsu.txt'"):
         explorer.train("corpsu.txt", 300)

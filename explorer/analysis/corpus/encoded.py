@@ -11,7 +11,7 @@ import numpy as np
 from explorer.analysis.corpus.spelled import Spelled
 from explorer.analysis.corpus.words import words_of
 from explorer.analysis.whitespace import Recorded, destroyed, implies_spaces
-from explorer.tokenizer.alignment import Ints, covered
+from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.bulk import Tokens, align_each, bytes_and_kinds
 from explorer.tokenizer.cuts import code_points, is_blank
 from explorer.tokenizer.encoding import may_drop
@@ -65,8 +65,7 @@ class Encoded:
     @cached_property
     def unknown(self) -> Ints:
         """Positions of the characters that became the unknown token."""
-        aligned, chosen = self._aligned, self._aligned.kinds == Kind.UNKNOWN
-        return self._aligned_chars[covered(aligned.starts[chosen], aligned.ends[chosen], len(self._aligned_chars))]
+        return self._aligned_chars[self._aligned.unknown(len(self._aligned_chars))]
 
     @property
     def unknown_tokens(self) -> Ints:

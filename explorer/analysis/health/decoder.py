@@ -84,7 +84,7 @@ def _first_fault(engine: Engine) -> tuple[list[int], str, str] | None:
     # The clearest example comes first: two different tokens in plain letters.
     sequences = [[row] for row in sorted(lettered, key=lambda row: (row == first, not table.texts[row].isascii()))]
     sequences += [[space, first] for space in spaces if joins and not engine.spelling.prefix]
-    implies_spaces = engine.spelling.prefix and not engine.spelling.byte_level
+    implies_spaces = engine.spelling.prefix and not (engine.spelling.byte_level or engine.spelling.space_mark)
     for rest in sequences:
         token_ids, text = table.ids[[first, *rest]].tolist(), "".join(table.texts[row] for row in rest)
         if not joins or (implies_spaces and table.starts_word[rest[0]]):
@@ -113,7 +113,9 @@ def fitting_decoder(engine: Engine) -> Config:
         decoders += [replacing(spelling.suffix, " ")] if spelling.suffix else []
     else:
         decoders += [{"type": "ByteFallback"}] if spelling.byte_fallback else []
-        decoders += [{"type": "WordPiece", "prefix": spelling.prefix, "cleanup": False}] if spelling.prefix else []
+        if spelling.prefix:
+            with_spaces = {"type": "WordPiece", "prefix": spelling.prefix, "cleanup": False}
+            decoders.append(replacing(spelling.prefix, "") if spelling.space_mark else with_spaces)
         decoders += [{"type": "BPEDecoder", "suffix": spelling.suffix}] if spelling.suffix else []
     if spelling.space_mark:
         prepends = any(step["type"] == "Prepend" or step.get("prepend_scheme", "never") != "never" for step in steps)

@@ -8,7 +8,7 @@ from explorer.analysis.vocabulary.table import token_table
 from explorer.tokenizer.engine import Engine, is_library_failure
 
 # A BPE that drops a character joins its neighbours, so a symbol and a letter that few vocabularies have are among them.
-_CONTEXT = ("a", " ", ".", ",", "1", "\n", "\xa0", "😀", "ж")
+_CONTEXT = ("a", " ", ".", ",", "1", "\n", "\xa0", "\u0301", "😀", "ж")
 _MOST_TEXTS, _MOST_TEXTS_A_TOKEN = 60_000, 8_000
 # Where more tokens fail, they share a plain cause, and each gets only the first few texts.
 _MOST_TOKENS, _FEW_TEXTS = 60, 2

@@ -74,7 +74,7 @@ def grid(data: pd.DataFrame, field: str, colours: dict[str, str], tooltips: dict
             opacity=_FADED_UNLESS_PICKED,
             color=alt.Color("key:N", title=None)
             .scale(domain=list(names.values()), range=[colours[name] for name in names])
-            .legend(orient="bottom", columns=2, offset=4),
+            .legend(orient="bottom", columns=2, offset=4, labelLimit=260),
         )
     )
     return _selectable(chart, field, tooltips)
