@@ -64,6 +64,12 @@ def values_hold(values: list[str]) -> Holds:
     return Holds.TEXT if most(_is_phrase) else Holds.WORDS
 
 
+def may_be_labels(column: Field) -> bool:
+    """A few short phrases, such as "common crawl", in a sample too small to be sure of."""
+    is_named_as_text = bool(column.keys) and _TEXT_NAMES.fullmatch(_last_word(column.keys[-1]))
+    return column.unit != "message" and not is_named_as_text and _are_labels(column.values, phrase_repeats=2)
+
+
 def is_known_name(cell: str) -> bool:
     """Whether a cell reads as a column's name, and not as a phrase that happens to end in such a word."""
     words = cell.split()
@@ -86,7 +92,9 @@ def _last_word(name: str) -> str:
 
 
 def _is_code(value: str) -> bool:
-    """An id, an address or a number."""
+    """An id, an address, a number or a list of records."""
+    if value.startswith(('[{"', "[{'")):  # a conversation that was saved as a string
+        return True
     if len(value) > _SHORT_CHARS:
         return False
     return is_number(value) or bool(_ADDRESS.fullmatch(value) or _IDENTIFIER.fullmatch(value))
@@ -99,9 +107,9 @@ def _is_phrase(value: str) -> bool:
     return is_long and bool(_LETTER.search(start))
 
 
-def _are_labels(values: list[str]) -> bool:
+def _are_labels(values: list[str], phrase_repeats: int = 10) -> bool:
     """Phrases must repeat more often than single words do, to count as labels."""
     distinct = set(values)
     most_words = max((len(value.split()) for value in distinct), default=0)
     are_short = 0 < most_words <= 3 and max(map(len, distinct)) <= _LABEL_CHARS
-    return are_short and len(distinct) * (2 if most_words == 1 else 10) <= len(values)
+    return are_short and len(distinct) * (2 if most_words == 1 else phrase_repeats) <= len(values)

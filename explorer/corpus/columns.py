@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from explorer.corpus.column_kinds import USUAL_NAMES, Holds, holds, values_hold
+from explorer.corpus.column_kinds import USUAL_NAMES, Holds, holds, may_be_labels, values_hold
 from explorer.corpus.errors import NO_COLUMN, NoTextError, UnclearColumnError
 from explorer.corpus.fields import Field
 
@@ -32,7 +32,7 @@ def clear_choice(columns: Sequence[Field]) -> Field:
     if usual := _usual(columns, has_texts=bool(texts)):
         return usual
     found = [column for column in texts if column.unit == "message"] or texts
-    if len(found) == 1 and not _has_sibling(found[0], columns):
+    if len(found) == 1 and not _has_sibling(found[0], columns) and not may_be_labels(found[0]):
         return found[0]
     first, *others = columns
     if not others and (not first.keys or (holds(first) == Holds.WORDS and first.unit == "row")):
@@ -47,7 +47,8 @@ def _usual(columns: Sequence[Field], has_texts: bool) -> Field | None:
     prefixes = ["", f"{listed_in.pop()}."] if len(listed_in) == 1 and not has_text_at_top else [""]
     for prefix, name in product(prefixes, USUAL_NAMES):
         column = named(columns, prefix + name)
-        if column and (values_hold(column.values) <= Holds.WORDS or (name == "text" and not has_texts)):
+        most = Holds.TEXT if prefix else Holds.WORDS
+        if column and (values_hold(column.values) <= most or (name == "text" and not has_texts)):
             return column
     return None
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import length_hint
 from pathlib import Path
 from typing import Any
@@ -72,7 +73,7 @@ class Files(Corpus):
     def _follow(self, file: Opened) -> None:
         self._open = file
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(file.size for file in self.files)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,8 @@ class Field:
         return ".".join(self.keys)
 
 
-def fields_of(records: Iterable[Any]) -> list[Field]:
+def fields_of(records: Iterable[Any], may_be_column: bool = False) -> list[Field]:
+    """With `may_be_column`, a record such as {"0": …, "1": …} is a pandas Series, and not a row of numbered cells."""
     found: dict[Keys, Field] = {}
 
     def visit(value: Any, keys: Keys, unit: str, depth: int) -> None:
@@ -50,6 +52,10 @@ def fields_of(records: Iterable[Any]) -> list[Field]:
                 visit(inner, (*keys, str(key)), unit, depth + 1)
 
     for record in records:
+        if _is_row_of_cells(record):
+            record = dict(enumerate(record))
+        if isinstance(record, Mapping) and not (may_be_column and _items(record)):
+            record = MappingProxyType(record)
         visit(record, (), "row", 0)
     return list(found.values())
 
@@ -79,6 +85,10 @@ def texts_at(value: Any, keys: Keys, depth: int = 0) -> Iterator[str]:
 def is_missing(value: Any) -> bool:
     """None, NaN, or pandas' NA."""
     return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"
+
+
+def _is_row_of_cells(record: Any) -> bool:
+    return isinstance(record, _LISTS) and not any(isinstance(cell, Mapping) for cell in record[:SAMPLE_ROWS])
 
 
 def _items(value: Any) -> Iterable[Any] | None:

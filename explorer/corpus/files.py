@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 
 from explorer import limits
 from explorer.corpus.batches import Unfinished
-from explorer.corpus.column_kinds import USUAL_NAMES, Holds, holds
+from explorer.corpus.column_kinds import USUAL_NAMES, Holds, is_known_name, values_hold
 from explorer.corpus.errors import NoTextError, UnclearColumnError
 from explorer.corpus.fields import Field, fields_of
 from explorer.corpus.json_files import is_json_lines, is_one_object, json_records
@@ -94,7 +94,7 @@ class CorpusFile:
         if self.suffix in JSON_SUFFIXES:  # in a source tree, a .json file is code like the rest
             return not (self.suffix == ".json" and self.whole and self.column is None)
         may_be = is_vague and (self.column is not None or not self.suffix)
-        return may_be and head.lstrip().startswith("{") and is_json_lines(head)
+        return may_be and head.lstrip().startswith('{"') and (is_json_lines(head) or "\n" not in head)
 
 
 def in_worker(size: int, reader: Callable[..., T], *args: Any) -> T:
@@ -131,7 +131,7 @@ def columns_or_question(file: CorpusFile) -> Columns:
 def _unless_settings(records: Iterator[Any]) -> Iterator[Any]:
     """A dataset's folder has files such as `dataset_info.json` beside the data."""
     for record in records:
-        fields = fields_of([record])
+        fields = fields_of([record], may_be_column=True)
         if not any(each.unit == "message" or _is_text_of_documents(each) for each in fields):
             raise NoTextError("It holds settings, and no documents.", "settings")
         yield record
@@ -140,8 +140,8 @@ def _unless_settings(records: Iterator[Any]) -> Iterator[Any]:
 
 
 def _is_text_of_documents(column: Field) -> bool:
-    is_a_list_of_texts = column.unit == "item" and holds(column) == Holds.TEXT
-    return is_a_list_of_texts or column.name in USUAL_NAMES
+    is_list = column.unit == "item" and (not column.keys or is_known_name(column.keys[-1]))
+    return (is_list and values_hold(column.values) == Holds.TEXT) or column.name in USUAL_NAMES
 
 
 def _whole(text: IO[str]) -> Iterator[str]:

@@ -68,7 +68,8 @@ def listing_of(given: str | os.PathLike[str]) -> Listing:
         if _WILDCARD.search(text) and (listing := _matches(path)).files:
             return listing
     raise ExplorerError(
-        f"There is no file {text[:200]!r}. Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts."
+        f"There is no file {text[:200]!r}. Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts. "
+        "Texts that look like paths go in explorer.Texts."
     )
 
 

@@ -12,7 +12,7 @@ from explorer.errors import ExplorerError
 
 
 def is_table(given: Any) -> bool:
-    return hasattr(given, "columns") or hasattr(given, "schema") or hasattr(given, "column_names")
+    return any(hasattr(type(given), name) for name in ("columns", "schema", "column_names"))
 
 
 def values_of(given: Any) -> Iterable[Any]:
@@ -24,7 +24,8 @@ def values_of(given: Any) -> Iterable[Any]:
 
 def table_documents(table: Any, request: Request) -> Iterator[str]:
     if hasattr(table, "iloc"):  # Arrow would refuse a pandas column of mixed types
-        return _frame_documents(table.rename(columns=str), request)
+        names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns]
+        return _frame_documents(table.set_axis(names, axis="columns"), request)
     import pyarrow as pa  # slow to import, and most corpora do without it
 
     from explorer.corpus.arrow import batch_documents
@@ -33,6 +34,8 @@ def table_documents(table: Any, request: Request) -> Iterator[str]:
         return batch_documents(table.with_format("arrow").iter(1000), request)
     if hasattr(table, "__arrow_c_stream__"):
         return batch_documents(pa.RecordBatchReader.from_stream(table), request)
+    if not isinstance(table, Iterable):
+        raise ExplorerError(f"A {type(table).__name__} cannot be read row by row. Collect it into a table first.")
     return record_documents(table, request)
 
 

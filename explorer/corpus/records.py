@@ -34,7 +34,7 @@ class Request:
 def record_documents(records: Iterable[Any], request: Request) -> Iterator[str]:
     remaining = iter(records)
     if sample := list(islice(remaining, SAMPLE_ROWS)):
-        columns = fields_of(sample)
+        columns = fields_of(sample, may_be_column=len(sample) == 1)
         chosen = request.choose(columns)
         yield from documents_at(chain(sample, remaining), chosen.keys, chosen, columns, request.reading)
 
@@ -53,7 +53,9 @@ def documents_at(
         try:
             texts = [text for text in texts_at(value, keys) if text]
         except ExplorerError as error:
-            raise ExplorerError(f"In row {number:,}, {chosen.name or 'the value'!r} {error}.") from None
+            raise ExplorerError(
+                f"In row {number:,}, {repr(chosen.name) if chosen.keys else 'the value'} {error}."
+            ) from None
         has_text |= bool(texts)
         reading.rows_without_column += not texts
         yield from texts or [NO_TEXT]

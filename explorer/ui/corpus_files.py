@@ -35,13 +35,25 @@ def examined(upload: Upload) -> UploadedCorpus:
 
 def how_to_read(uploaded: UploadedCorpus, offer_whole: bool = True) -> None:
     file, columns = uploaded.file, uploaded.columns
-    select = partial(st.selectbox, key=f"read-{uploaded.key}", label_visibility="collapsed", width=230)
+    select = partial(st.selectbox, label_visibility="collapsed", width=230)
     if columns.offered:
         shown = file.column or columns.chosen
         index = columns.offered.index(shown) if shown in columns.offered else None
-        column = select(
-            "Column", columns.offered, index, format_func="Column: {}".format, placeholder="Choose the column"
+        # A menu that starts empty can be emptied again by Escape, so the answer gets a menu of its own.
+        key = f"read-{uploaded.key}-{index is None}"
+
+        def choose() -> None:
+            uploaded.file = replace(file, column=st.session_state[key])
+
+        select(
+            "Column",
+            columns.offered,
+            index,
+            format_func="Column: {}".format,
+            placeholder="Choose the column",
+            key=key,
+            on_change=choose,
         )
-        uploaded.file = replace(file, column=None if column == columns.chosen else column)
     elif columns.is_plain_text and offer_whole:
-        uploaded.file = replace(file, whole=select("Documents", _UNITS, int(file.whole)) == _UNITS[1])
+        unit = select("Documents", _UNITS, int(file.whole), key=f"read-{uploaded.key}")
+        uploaded.file = replace(file, whole=unit == _UNITS[1])

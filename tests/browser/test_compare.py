@@ -96,6 +96,7 @@ def test_own_files_with_a_column_a_bad_file_and_a_reload(visit):
     expect(summary).to_have_count(0)
     visit.main.get_by_role("combobox", name="Column").click()
     visit.page.get_by_role("option", name="review").click()
+    visit.settle()
     expect(summary).to_contain_text("from column 'review' of a.csv")
     expect(summary).to_contain_text("Fewest tokens of those that keep the text: demo-bpe")
     expect(summary).to_contain_text("written without spaces")

@@ -56,8 +56,10 @@ def test_a_clear_column(holding, record, column):
         (lambda n, t: {"key2": f"9f8e7d6c5b4a39281706f5e4d3c2b1a{n}"}, ["key2"]),
         (lambda n, t: {"page": f"https://example.org/a b/{n}".replace(" ", "%20")}, ["page"]),
         (lambda n, t: {"verdict": ["good", "bad"][n % 2]}, ["verdict"]),
+        (lambda n, t: {"source": "common crawl"}, ["source"]),
+        (lambda n, t: {"messages": str([{"role": "user", "content": t}])}, ["messages"]),
     ],
-    ids=["languages", "pair", "pair with labels", "id", "hash", "address", "label"],
+    ids=["languages", "pair", "pair with labels", "id", "hash", "address", "label", "origin", "serialised"],
 )
 def test_an_unclear_column_is_asked_for(holding, record, candidates):
     with pytest.raises(explorer.ExplorerError, match=".*".join(map(repr, candidates))):
@@ -111,3 +113,19 @@ def test_one_column_by_itself(column):
 def test_the_splits_of_a_dataset_are_corpora():
     splits = datasets.DatasetDict({name: datasets.Dataset.from_dict({"text": TEXTS}) for name in ("train", "test")})
     assert explorer.measure("demo-bpe", splits).corpora == ["train", "test"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        list(enumerate(TEXTS)),
+        [[f"id-{number}", text] for number, text in enumerate(TEXTS)],
+        pd.DataFrame(TEXTS),
+        pd.DataFrame({("review", "en"): TEXTS}),
+        CorpusFile("a.parquet", parquet([{"0": text} for text in TEXTS])),
+        CorpusFile("a.jsonl", json_lines({"0": f"id-{n}", "1": text} for n, text in enumerate(TEXTS)).encode()),
+        CorpusFile("series.json", pd.Series(TEXTS).to_json().encode()),
+    ],
+)
+def test_columns_without_plain_names(rows):
+    assert read(rows)[0] == TEXTS
