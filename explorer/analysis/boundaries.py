@@ -4,6 +4,8 @@ A boundary is one number: a position in the text times PLACES, plus a place at t
 the character there, and the others are inside it, as between its bytes.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from explorer.analysis.segmentation import Segmentation
@@ -12,7 +14,7 @@ from explorer.tokenizer.stretches import Bools
 
 PLACES = 256
 _BETWEEN_BYTES = 4  # places below this count the bytes of the character so far
-_GAP, _INSERTED = PLACES - 2, PLACES - 1
+_GAP, _INSERTED = 200, 201
 
 
 def boundaries(segmentation: Segmentation, is_space: Bools) -> Ints:
@@ -25,22 +27,27 @@ def boundaries(segmentation: Segmentation, is_space: Bools) -> Ints:
         places[inside] = _places_inside(tokens, inside)[inside]
     places[starts == ends] = _INSERTED
 
-    # A dropped space goes with the next token, so `the`, `Ġthe` and `▁the` start alike.
     in_token = covered(starts, ends, length)
-    is_dropped_space = is_space & ~in_token
-    after_last_kept = np.where(is_dropped_space, 0, np.arange(1, length + 1))
-    moved_back = np.concatenate([[0], np.maximum.accumulate(after_last_kept)])
+    if in_token.all():
+        return _distinct(starts * PLACES + places)
 
+    # A dropped space goes with the next token, so `the`, `Ġthe` and `▁the` start alike.
+    after_last_kept = np.where(is_space & ~in_token, 0, np.arange(1, length + 1))
+    moved_back = np.concatenate([[0], np.maximum.accumulate(after_last_kept)])
     in_gap = ~in_token & ~is_space
     gaps = np.flatnonzero(in_gap & ~np.concatenate([[False], in_gap[:-1]]))
-    return np.unique(np.concatenate([moved_back[starts] * PLACES + places, moved_back[gaps] * PLACES + _GAP]))
+    return _distinct(np.concatenate([moved_back[starts] * PLACES + places, moved_back[gaps] * PLACES + _GAP]))
+
+
+def _distinct(found: Ints) -> Ints:
+    """Sorted, with a repeat moved on to the next free place."""
+    steps = np.arange(len(found))
+    return np.maximum.accumulate(np.sort(found, kind="stable") - steps) + steps
 
 
 def _places_inside(tokens: Alignment, inside: Bools) -> Ints:
     """For tokens that begin part way through a character: how far through it."""
-    distinct, which = np.unique(tokens.ids, return_inverse=True)
-    data = [tokens.pieces[token_id].data for token_id in distinct.tolist()]
-    sizes, last_leads, continues = np.array([_shape(each) for each in data], np.int64)[which].T
+    sizes, last_leads, continues = tokens.per_token(_shape)
     byte_ends = sizes.cumsum()
     byte_starts = byte_ends - sizes
 
@@ -54,6 +61,7 @@ def _places_inside(tokens: Alignment, inside: Bools) -> Ints:
     return places
 
 
+@lru_cache(50_000)
 def _shape(data: bytes) -> tuple[int, int, bool]:
     """A piece's size, where its last character begins (-1 if none does), and whether it begins inside a character."""
     is_continuation = [byte & 0xC0 == 0x80 for byte in data]

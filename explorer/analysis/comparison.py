@@ -12,7 +12,7 @@ from explorer.analysis.segmentation import Segmentation, segment
 from explorer.analysis.whitespace import destroyed_in
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Ints
+from explorer.tokenizer.alignment import Ints, tallied
 from explorer.tokenizer.cuts import code_points
 from explorer.tokenizer.sources import load_all
 
@@ -56,9 +56,8 @@ class Comparison(Displayable):
     def agreement(self, first: int, second: int) -> float:
         """Token boundaries that the two tokenizers share, over those that either has. It is 1 only for equal splits."""
         ours, theirs = self._boundaries[first], self._boundaries[second]
-        shared = len(np.intersect1d(ours, theirs, assume_unique=True))
-        either = len(ours) + len(theirs) - shared
-        return shared / either if either else 1.0
+        either = len(ours) if first == second else len(tallied(np.concatenate([ours, theirs]))[0])
+        return (len(ours) + len(theirs) - either) / either if either else 1.0
 
     @cached_property
     def disagreements(self) -> list[tuple[int, int]]:
@@ -67,14 +66,14 @@ class Comparison(Displayable):
 
     @cached_property
     def disagreement_edges(self) -> Ints:
-        found, holders = np.unique(np.concatenate(self._boundaries), return_counts=True)
+        found, holders = tallied(np.concatenate(self._boundaries))
         is_shared, length = holders == len(self.segmentations), len(self.text)
-        shared = np.union1d(found[is_shared & (found % PLACES == 0)] // PLACES, [0, length])
+        shared = tallied(np.concatenate([[0], found[is_shared & (found % PLACES == 0)] // PLACES, [length]]))[0]
         positions = (found[~is_shared] // PLACES).clip(max=length - 1)
-        disputed = np.unique(shared.searchsorted(positions, side="right") - 1)
+        disputed = tallied(shared.searchsorted(positions, side="right") - 1)[0]
         starts, ends = shared[disputed], shared[disputed + 1]
         # The space before a word is left out, unless it is what they disagree about.
-        is_about_space = np.isin(starts, positions) | np.isin(starts + 1, positions)
+        is_about_space = positions[positions.searchsorted(starts)] <= starts + 1
         return np.column_stack([starts + (self._is_space[starts] & ~is_about_space), ends])
 
     def standings(self) -> list[Standing]:

@@ -39,6 +39,10 @@ def destroyed(stretches: Stretches, points: Points, recorded: Recorded, gone: In
     return total
 
 
+def _whitespace_of(data: bytes) -> tuple[int, int]:
+    return data.count(b" "), len(data) - len(data.translate(None, b"\t\n\v\f\r"))
+
+
 def destroyed_in(segmentation: Segmentation) -> int:
     text, tokens, outline = segmentation.text, segmentation.alignment, segmentation.tokenizer.outline
     is_all_in_tokens = covered(tokens.starts, tokens.ends, len(text)).all()
@@ -47,12 +51,8 @@ def destroyed_in(segmentation: Segmentation) -> int:
     points = code_points(text)
     edges = np.concatenate([[0], outline.cuts.positions(points), [len(text)]])
     stretches = Stretches(text, edges, np.zeros(len(edges) - 1, bool))
-    distinct, which = np.unique(tokens.ids, return_inverse=True)
-    data = [tokens.pieces[token_id].data for token_id in distinct.tolist()]
-    spaces = np.array([each.count(b" ") for each in data], np.int64)
-    breaks = np.array([len(each) - len(each.translate(None, b"\t\n\v\f\r")) for each in data], np.int64)
     owners = stretches.owners(tokens.starts)
-    recorded = (np.bincount(owners, each[which], len(stretches)).astype(np.int64) for each in (spaces, breaks))
-    gone = np.union1d(tokens.lost, segmentation.unknown_positions)
+    recorded = (np.bincount(owners, each, len(stretches)).astype(np.int64) for each in tokens.per_token(_whitespace_of))
+    gone = np.concatenate([tokens.lost, segmentation.unknown_positions])
     are_implied = implies_spaces(outline.model, outline.spelling)
     return int(destroyed(stretches, points, Recorded(*recorded), gone, are_implied).sum())

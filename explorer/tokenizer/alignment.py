@@ -1,6 +1,6 @@
 """A text's tokens, tied to the characters that they came from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,6 +52,12 @@ class Alignment:
         )
         return cls(ids, starts, ends, kinds, lost, pieces, erased)
 
+    def per_token(self, figures: Callable[[bytes], tuple[int, ...]]) -> Ints:
+        """A row for each of some figures about a piece's bytes, with a column for each token."""
+        known = sorted(self.pieces)
+        table = np.array([figures(self.pieces[token_id].data) for token_id in known] or [figures(b"")], np.int64)
+        return table.T.take(np.searchsorted(known, self.ids), axis=1)
+
     def unknown(self, length: int) -> Ints:
         """Positions in a text of this length that became the unknown token."""
         if not (chosen := self.kinds == Kind.UNKNOWN.value).any():
@@ -72,6 +78,13 @@ def covered(starts: Ints, ends: Ints, length: int) -> NDArray[np.bool_]:
     """For each character of a text, whether it lies in one of the spans."""
     depth = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
     return depth.cumsum()[:length] > 0
+
+
+def tallied(values: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique` with counts, and many times faster on values that are nearly sorted."""
+    values = np.sort(values, kind="stable")
+    firsts = np.flatnonzero(np.diff(values, prepend=values[:1] - 1))
+    return values[firsts], np.diff(firsts, append=len(values))
 
 
 def spans(positions: Ints) -> list[tuple[int, int]]:
