@@ -83,7 +83,7 @@ def command_and_app(code: Path) -> None:
 
         def upload() -> None:
             visit.main.locator("input[type=file]").set_input_files(code)
-            visit.page.get_by_test_id("corpus-summary").get_by_text(code.name).wait_for()
+            visit.page.get_by_test_id("corpus-summary").get_by_text(code.name, exact=True).wait_for()
 
         show("Corpus", "corpus-summary")
         visit.main.get_by_role("radio", name="Your files").click()
