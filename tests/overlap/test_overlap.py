@@ -114,6 +114,14 @@ def test_our_own_repair_changes_no_ids_meaning(old):
     assert both.look_related and both.changes.ids_mean_the_same
 
 
+def test_registering_a_piece_is_a_change_of_setting_and_not_of_meaning():
+    changes = explorer.overlap(
+        wordpiece(["[unused0]"]), wordpiece(["[unused0]"], added_tokens=[added("[unused0]")])
+    ).changes
+    assert changes.ids_mean_the_same and "Nothing changed" not in changes.verdict
+    assert changes.setting_rows == [("added token [unused0]", "none", '["special"]')]
+
+
 def test_an_extension_is_known_either_way_round():
     old, new = explorer.load(tokenizer_file(bpe("ab")), "old"), explorer.load(tokenizer_file(bpe("abc")), "new")
     assert explorer.overlap(old, new).extension == explorer.overlap(new, old).extension == "new"

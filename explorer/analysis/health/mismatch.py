@@ -113,7 +113,11 @@ def _fix(engine: Engine, space: str) -> tuple[Fix | None, str | None]:
         return None, example
     made = [edits.setting(stage, to=value) for stage, value in changes.items() if stage != "model"]
     made += [edits.setting("model", "byte_fallback", to=False)] if "model" in changes else []
-    return Fix(f"Use {best.about}, and a decoder to match. No token is added.", tuple(made)), example
+    change = (
+        f"Use {best.about}, and a decoder to match. No token is added. The file no longer says how words were cut, "
+        "so a few texts may get other ids than the original gave."
+    )
+    return Fix(change, tuple(made)), example
 
 
 def _without_spelling(config: Config, stage: Stage) -> list[Config]:

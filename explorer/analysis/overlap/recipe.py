@@ -73,9 +73,10 @@ def changes_since(engine: Engine, old_recipe: bytes) -> tuple[list[tuple[Any, ..
         (name, old["settings"].get(name), new["settings"].get(name)) for name in old["settings"] | new["settings"]
     ]
     values += [
-        (f"added token {content}", flags, new["added"][content])
-        for content, flags in old["added"].items()
-        if content in new["added"]
+        (f"added token {content}", old["added"].get(content), new["added"].get(content))
+        for content in old["added"] | new["added"]
+        # A piece of the model can be registered, or cease to be. Other tokens that come or go are listed as tokens.
+        if content in engine.vocab or (content in old["added"] and content in new["added"])
     ]
     settings = [SettingChange(name, _shown(was), _shown(now)) for name, was, now in values if was != now]
     if rescored := sum(new["scores"].get(piece, score) != score for piece, score in old["scores"].items()):
