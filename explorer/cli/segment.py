@@ -15,10 +15,11 @@ from explorer.terminal import harmless
 from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.sources import load
 from explorer.views import palette
-from explorer.views.captions import counted, loss_note, unseen_notes
+from explorer.views.captions import loss_note, unseen_notes
 from explorer.views.cell_markup import colours
 from explorer.views.exports import segmentation_record
 from explorer.views.marks import label
+from explorer.wording import counted
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -28,7 +28,6 @@ class Batch(NamedTuple):
     """The first document may have begun in an earlier batch, and the last may go on in the next."""
 
     data: bytes  # UTF-8
-    chars: int
     ends: Ints  # in characters: where each document ends that ends here; an empty one repeats the end before it
     filled: NDArray[np.bool_]  # for each of those, whether it has any text
     progress: float | None  # the share of the corpus read so far, if its size is known
@@ -39,7 +38,7 @@ def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> I
     for text, ends, is_last in _packed(documents):
         edges = np.array(ends, np.int64)
         filled = np.diff(edges, prepend=-int(is_within_one)) > 0
-        yield Batch(utf8(text), len(text), edges, filled, 1.0 if is_last else progress())
+        yield Batch(utf8(text), edges, filled, 1.0 if is_last else progress())
         is_within_one = len(text) > edges.max(initial=0)
 
 

@@ -40,12 +40,12 @@ class Holds(IntEnum):
 
 
 def holds(column: Field) -> Holds:
-    by_values = values_hold(column.values)
     word = _last_word(column.keys[-1]) if column.keys else ""
     if column.unit == "message":
         return Holds.TEXT
     if _OTHER_NAMES.fullmatch(word):
         return Holds.OTHER
+    by_values = values_hold(column.values)
     if _TEXT_NAMES.fullmatch(word) and by_values != Holds.OTHER:
         return Holds.TEXT
     return by_values

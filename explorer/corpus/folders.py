@@ -87,7 +87,7 @@ def _folder(root: Path) -> Listing:
                 listing.skipped[inside + name] = "hidden"
             elif os.path.isfile(path):  # noqa: PTH113
                 _add(listing, inside + name, path)
-            elif name not in folders or path.is_symlink():  # a link to a folder can lead in a circle
+            elif not os.path.isdir(path) or path.is_symlink():  # noqa: PTH112 - a link to a folder can lead in a circle
                 listing.skipped[inside + name] = "not a plain file or folder"
         folders[:] = sorted(name for name in folders if not name.startswith("."))
     return listing

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from explorer.wording import counted
+
 SAMPLES = ("prose", "code", "json", "numbers")
 
 _MOST_NAMED = 3
@@ -26,7 +28,7 @@ class Reading:
             self.columns.append(column)
 
     def __str__(self) -> str:
-        read = f"Read {_counted(self.documents, 'document')}"
+        read = f"Read {counted(self.documents, 'document')}"
         if self.units:
             read += f", one per {' or '.join(self.units)},"
         places = []
@@ -49,17 +51,13 @@ class Reading:
         """A sentence, or nothing if nothing was skipped."""
         parts = []
         if self.rows_without_column:
-            parts.append(f"{_counted(self.rows_without_column, 'row')} without text in the column")
+            parts.append(f"{counted(self.rows_without_column, 'row')} without text in the column")
         if self.header_lines:
-            parts.append(f"{_counted(self.header_lines, 'line')} of titles or repeated headers")
+            parts.append(f"{counted(self.header_lines, 'line')} of titles or repeated headers")
         for reason in dict.fromkeys(self.skipped_files.values()):
             names = [name for name, why in self.skipped_files.items() if why == reason]
             parts.append(f"{_some(names)} ({reason})")
         return f"Skipped: {'; '.join(parts)}." if parts else ""
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _some(names: list[str]) -> str:

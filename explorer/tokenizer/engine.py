@@ -24,6 +24,9 @@ EMPTY_CONFIG: Config = {
     "model": {"type": "BPE", "vocab": {}, "merges": []},
 }
 
+# For an engine that only needs the stages before the model.
+NO_MODEL: Config = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
+
 
 def build(config: Config) -> Any:
     """The library's tokenizer for a config. Keys left out are absent stages, so one component can be tried alone."""

@@ -8,10 +8,10 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
-from explorer.views.captions import counted
 from explorer.views.first_merges import curve_chart, merge_table_frame, round_counts
 from explorer.views.static import segmentation_body
 from explorer.views.tables import csv_bytes
+from explorer.wording import counted
 
 _PAGE_ROWS = 500
 _QUERY_CHARS = 200

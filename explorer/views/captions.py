@@ -7,6 +7,7 @@ from explorer.analysis.comparison import Standing
 from explorer.analysis.segmentation import Segmentation
 from explorer.tokenizer.alignment import Ints
 from explorer.views.marks import on_circle
+from explorer.wording import counted
 
 _LEGEND = {
     "template": "added by the template",
@@ -24,10 +25,6 @@ _LEGEND = {
     "disputed": "split differently",
 }
 _MOST_NAMED = 8
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def legend_html(looks: Collection[str]) -> str:

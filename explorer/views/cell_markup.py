@@ -55,6 +55,7 @@ def cells_html(
     """`base` is the first token's key, `kept` the tokens not cut off. The looks that get used are added to `looks`."""
     part = source.alignment
     inner = cache(lambda text: text_html(text, style.show_invisible))
+    untokenized = cache(lambda text, look: _untokenized_html(text, look, style))
     removed = _removed_in(source, found)
     kinds = np.append(part.kinds, 0)[[cell.first for cell in found]].tolist()
     for cell, colour, kind, disputed in zip(found, colours(found), kinds, _within(marked, found), strict=True):
@@ -62,7 +63,7 @@ def cells_html(
         if cell.lost or not cell.tokens:
             look = "lost" if cell.lost else "removed"
             looks.add(look)
-            yield _untokenized_html(text, look, style)
+            yield untokenized(text, look)
             continue
 
         own_looks = [Kind(kind).label] if kind else []

@@ -3,10 +3,10 @@
 from html import escape
 
 from explorer.analysis.health import Finding, Health, Repair
-from explorer.views.captions import counted
 from explorer.views.embed import embed
 from explorer.views.entries import entries_html
 from explorer.views.marks import label
+from explorer.wording import counted
 
 SHEETS = ("entries.css", "health.css")
 _MOST_TOKENS = 12

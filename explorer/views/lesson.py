@@ -7,8 +7,8 @@ from explorer.analysis.lessons.figures import Count, Listing, Value
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure, Prose, Run
 from explorer.views import palette
-from explorer.views.captions import counted
 from explorer.views.marks import label
+from explorer.wording import counted
 
 Values = Mapping[Figure, Value]
 

@@ -18,13 +18,14 @@ from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer
-from explorer.views.captions import counted, figures_html, legend_html, notes_html, standing_html
+from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
 from explorer.views.live_messages import Question, Update, not_understood, parse
 from explorer.views.round_trip import round_trip_html
 from explorer.views.token_detail import detail_html
 from explorer.views.tokens import paint
 from explorer.views.window import window
+from explorer.wording import counted
 
 Reply = dict[str, Any]
 

@@ -7,10 +7,11 @@ from itertools import accumulate, takewhile
 from explorer.analysis.pipeline import Pipeline, Stage
 from explorer.analysis.pipeline.stages import Item, Sentence
 from explorer.views import palette
-from explorer.views.captions import counted, loss_note, unseen_notes
+from explorer.views.captions import loss_note, unseen_notes
 from explorer.views.embed import embed
 from explorer.views.marks import detached_html, label, text_html
 from explorer.views.round_trip import round_trip_html
+from explorer.wording import counted
 
 _MOST_CHARS = 8000
 _MOST_ITEMS = 2500

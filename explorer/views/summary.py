@@ -3,9 +3,9 @@
 from html import escape
 
 from explorer.tokenizer.handle import Tokenizer
-from explorer.views.captions import counted
 from explorer.views.embed import embed
 from explorer.views.marks import label
+from explorer.wording import counted
 
 _MOST_SPECIALS = 8
 

@@ -9,10 +9,10 @@ from explorer import limits
 from explorer.analysis.train import Training
 from explorer.analysis.train.sample import SampleToken
 from explorer.views import palette
-from explorer.views.captions import counted
 from explorer.views.embed import embed
 from explorer.views.marks import label, text_html
 from explorer.views.tables import table_html
+from explorer.wording import counted
 
 SHEETS = ("transport.css", "training.css")
 

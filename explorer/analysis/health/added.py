@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from explorer.analysis.health import edits
 from explorer.analysis.health.finding import Finding, Fix, listed, quoted
 from explorer.analysis.health.samples import own_word
-from explorer.tokenizer.engine import Engine
+from explorer.tokenizer.engine import NO_MODEL, Engine
 from explorer.tokenizer.settings import quote
 from explorer.tokenizer.words import words
-
-_NO_MODEL = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
 
 
 def check_stripping(engine: Engine) -> Iterator[Finding]:
@@ -44,7 +42,7 @@ def check_stripping(engine: Engine) -> Iterator[Finding]:
 
 def _stripping_changes(engine: Engine, text: str) -> bool:
     tokens = [token | {"lstrip": False, "rstrip": False} for token in engine.config["added_tokens"]]
-    without = engine.changed(added_tokens=tokens, model=_NO_MODEL)
+    without = engine.changed(added_tokens=tokens, model=NO_MODEL)
     return [word.text for word in words(engine, text)] != [word.text for word in words(without, text)]
 
 

@@ -28,11 +28,11 @@ def special_tokens(pieces: Sequence[str]) -> Edit:
 
 
 def matched_before_normalizing(contents: Collection[str]) -> Edit:
-    return partial(_match_raw, contents)
+    return partial(_turn_off, ["normalized"], contents)
 
 
 def without_stripping(contents: Collection[str]) -> Edit:
-    return partial(_keep_whitespace, contents)
+    return partial(_turn_off, ["lstrip", "rstrip"], contents)
 
 
 def _set(path: tuple[str, ...], value: Any, _: Engine, config: Config) -> None:
@@ -76,15 +76,10 @@ def _register(pieces: Sequence[str], engine: Engine, config: Config) -> None:
     ]
 
 
-def _match_raw(contents: Collection[str], _: Engine, config: Config) -> None:
-    for token in config["added_tokens"]:
-        token["normalized"] &= token["content"] not in contents
-
-
-def _keep_whitespace(contents: Collection[str], _: Engine, config: Config) -> None:
+def _turn_off(flags: Sequence[str], contents: Collection[str], _: Engine, config: Config) -> None:
     for token in config["added_tokens"]:
         if token["content"] in contents:
-            token |= {"lstrip": False, "rstrip": False}
+            token |= dict.fromkeys(flags, False)
 
 
 def write_library_ids(engine: Engine, config: Config) -> None:

@@ -1,11 +1,13 @@
 """A last, wide search for a text that gives a token. Odd pipelines have quirks that no reasoning here covers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice, product
 
 from explorer.analysis.health.preimages import erased_characters, other_spellings
 from explorer.analysis.vocabulary.table import token_table
-from explorer.tokenizer.engine import Engine, is_library_failure
+from explorer.errors import ExplorerError
+from explorer.tokenizer.engine import Engine, library_failure_as
 
 # A BPE that drops a character joins its neighbours, so a symbol and a letter that few vocabularies have are among them.
 _CONTEXT = ("a", " ", ".", ",", "1", "\n", "\xa0", "\u0301", "😀", "ж")
@@ -48,9 +50,6 @@ def _texts(engine: Engine, row: int) -> Iterator[str]:
 
 
 def _gives(engine: Engine, text: str, token_id: int) -> bool:
-    try:
+    with suppress(ExplorerError), library_failure_as(str):
         return token_id in engine.library.encode(text).ids
-    except BaseException as error:
-        if is_library_failure(error):
-            return False
-        raise
+    return False

@@ -1,8 +1,8 @@
 """`explorer.check`: run every check, in jobs short enough that other people's work can come between."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, get_args
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from explorer.analysis.health import probing
 from explorer.analysis.health.added import check_matching, check_stripping
@@ -123,11 +123,10 @@ def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
     )
 
 
-@dataclass
-class _Report:
+class _Decoding(NamedTuple):
     findings: list[Finding]
-    round_trips: dict[str, bool] = field(default_factory=dict)
-    unchecked: list[str] = field(default_factory=list)
+    round_trips: dict[str, bool]
+    unchecked: str | None
 
 
 def _failure_to_encode(tokenizer: Tokenizer) -> Finding | None:
@@ -140,42 +139,42 @@ def _failure_to_encode(tokenizer: Tokenizer) -> Finding | None:
     return None
 
 
-def _check_decoding(tokenizer: Tokenizer, report: _Report, can_encode: bool) -> None:
+def _decoding(tokenizer: Tokenizer, can_encode: bool) -> _Decoding:
+    skipped = "round trips, since the decoder would make them all fail"
+    if not can_encode:
+        skipped = f"{_NEED_TEXT}, since it cannot encode"
     try:
         findings = tokenizer.run(_run_checks, [check_decoder])
-        if can_encode and not any(each.code.endswith("-decoder") for each in findings):
-            findings += tokenizer.run(_run_checks, [check_round_trips])
-            report.round_trips = tokenizer.run(survivals)
-            report.unchecked += filter(None, [tokenizer.run(not_tried)])
+        if not can_encode or any(each.code.endswith("-decoder") for each in findings):
+            return _Decoding(findings, {}, skipped)
+        findings += tokenizer.run(_run_checks, [check_round_trips])
+        return _Decoding(findings, tokenizer.run(survivals), tokenizer.run(not_tried))
     except ExplorerError:
-        findings = [tokenizer.run(cannot_decode)]
-    if can_encode and not report.round_trips and not report.unchecked:
-        report.unchecked.append("round trips, since the decoder would make them all fail")
-    report.findings += findings
+        return _Decoding([tokenizer.run(cannot_decode)], {}, skipped)
+
+
+def _text_findings(tokenizer: Tokenizer) -> list[Finding]:
+    """A failure to encode, or a pipeline that does not fit, is the only one: it would mislead the other checks."""
+    if failure := _failure_to_encode(tokenizer):
+        return [failure]
+    try:
+        mismatch = tokenizer.run(_run_checks, [check_pipeline], chars=tokenizer.outline.vocab_size)
+        return mismatch or tokenizer.run(_run_checks, TEXT_CHECKS) + _unreachable(tokenizer)
+    except ExplorerError as error:
+        return [_cannot_encode(error, None)]
 
 
 def check(tokenizer: Tokenizer) -> Health:
     """Look for defects in a tokenizer. docs/checks.md lists every finding."""
     tokenizer = load(tokenizer)
-    failure, report = _failure_to_encode(tokenizer), _Report([])
-    mismatch: list[Finding] = []
-    of_text: list[Finding] = []
-    if not failure:
-        try:
-            mismatch = tokenizer.run(_run_checks, [check_pipeline], chars=tokenizer.outline.vocab_size)
-            of_text = [] if mismatch else tokenizer.run(_run_checks, TEXT_CHECKS) + _unreachable(tokenizer)
-        except ExplorerError as error:
-            failure = _cannot_encode(error, None)
-    if failure:
-        report = _Report([failure], unchecked=[f"{_NEED_TEXT}, since it cannot encode"])
-    report.findings += [
-        *(mismatch or tokenizer.run(_run_checks, PIECE_CHECKS)),
-        *tokenizer.run(_run_checks, FILE_CHECKS),
-    ]
-    report.findings += of_text
-    if mismatch:
-        report.unchecked.append(f"lost characters, the decoder, {_NEED_TEXT}, until the pipeline is mended")
+    of_text = _text_findings(tokenizer)
+    codes = {each.code for each in of_text}
+    if "pipeline-mismatch" in codes:
+        findings = of_text + tokenizer.run(_run_checks, FILE_CHECKS)
+        decoding = _Decoding([], {}, f"lost characters, the decoder, {_NEED_TEXT}, until the pipeline is mended")
     else:
-        _check_decoding(tokenizer, report, can_encode=not failure)
-    findings = sorted(report.findings, key=lambda each: get_args(Severity).index(each.severity))
-    return Health(tokenizer, findings, report.round_trips, report.unchecked)
+        of_file, can_encode = tokenizer.run(_run_checks, PIECE_CHECKS + FILE_CHECKS), "cannot-encode" not in codes
+        findings = of_file + of_text if can_encode else of_text + of_file
+        decoding = _decoding(tokenizer, can_encode)
+    by_severity = sorted(findings + decoding.findings, key=lambda each: get_args(Severity).index(each.severity))
+    return Health(tokenizer, by_severity, decoding.round_trips, [decoding.unchecked] if decoding.unchecked else [])

@@ -11,7 +11,7 @@ from explorer.analysis.pipeline.stages import Item, Sentence, Stage, joined, say
 from explorer.analysis.text import shared_ends
 from explorer.tokenizer.components import components
 from explorer.tokenizer.document import Config, Document
-from explorer.tokenizer.engine import EMPTY_CONFIG, Engine
+from explorer.tokenizer.engine import EMPTY_CONFIG, NO_MODEL, Engine
 from explorer.tokenizer.removals import own_span
 from explorer.tokenizer.words import Word, words
 
@@ -29,7 +29,7 @@ class _Plan(NamedTuple):
 
 
 def _plans(engine: Engine) -> list[_Plan]:
-    config = EMPTY_CONFIG | {"model": {"type": "WordLevel", "vocab": {}, "unk_token": ""}}
+    config = EMPTY_CONFIG | {"model": NO_MODEL}
     plans = []
 
     def add(name: str, component: str, sentence: Sentence, **changes: object) -> None:

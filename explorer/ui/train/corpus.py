@@ -75,4 +75,5 @@ def _read(files: list[UploadedCorpus]) -> Joined:
     if earlier != request:
         corpus = joined([each.file for each in files], None, False, check_size)
         shelf.keep("train-upload", (request, corpus), len(corpus.text.encode()))
-    return Joined(*corpus)
+    result: Joined = corpus
+    return result

@@ -12,9 +12,9 @@ from explorer.ui.actions import Action, show_actions
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown, say
 from explorer.ui.vocabulary.session import Browsing
-from explorer.views.captions import counted
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.listing import SHEETS, card_html, rows_html
+from explorer.wording import counted
 
 _PAGE_ROWS = 50
 _MODES: dict[Mode, str] = {

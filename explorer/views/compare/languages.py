@@ -5,10 +5,10 @@ from html import escape
 from itertools import groupby
 
 from explorer.analysis.corpus.languages import MOST_LOSS, PREMIUM, Premiums
-from explorer.views.captions import counted
 from explorer.views.compare import wording
 from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, quiet, row_heading
 from explorer.views.embed import embed
+from explorer.wording import counted
 
 _HOTTEST_PREMIUM = 12
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import LOSSES
-from explorer.views.captions import counted
+from explorer.wording import counted
 
 Row = dict[str, Any]
 

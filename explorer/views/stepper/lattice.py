@@ -5,8 +5,8 @@ from itertools import count
 
 from explorer.analysis.trace.unigram import UNKNOWN_PENALTY, Edge, UnigramReplay, path_to
 from explorer.views import palette
-from explorer.views.captions import counted
 from explorer.views.stepper.scene import Scene, Speller, at, colour, during, frames, marked, outcome, svg
+from explorer.wording import counted
 
 _COLUMN, _LANE, _BOX = 42, 37, 33
 _RUNNERS_UP = 4

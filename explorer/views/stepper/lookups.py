@@ -8,10 +8,10 @@ from explorer.analysis.trace.replay import Replay
 from explorer.analysis.trace.unigram import UnigramReplay
 from explorer.analysis.trace.wordlevel import LookUp
 from explorer.analysis.trace.wordpiece import WordPieceReplay
-from explorer.views.captions import counted
 from explorer.views.marks import label
 from explorer.views.stepper.lattice import about_unknowns
 from explorer.views.stepper.scene import Scene, Speller, colour, during, frames, given_up, marked, outcome
+from explorer.wording import counted
 
 # Of a long run of failed tries, the first and the last few are shown.
 _TRIES_AT_EACH_END = 4

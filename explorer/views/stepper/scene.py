@@ -8,8 +8,8 @@ from unicodedata import east_asian_width
 from explorer.analysis.trace.replay import Replay
 from explorer.tokenizer.pieces import Spelling, readable
 from explorer.views import palette
-from explorer.views.captions import counted
 from explorer.views.marks import label
+from explorer.wording import counted
 
 _MOST_NAMED = 8
 _PIECE_CHARS = 52

@@ -9,9 +9,9 @@ from explorer.analysis.vocabulary import Vocabulary
 from explorer.analysis.vocabulary.lineage import TokenDetail
 from explorer.analysis.vocabulary.table import Entry
 from explorer.tokenizer.pieces import is_whole_text
-from explorer.views.captions import counted
 from explorer.views.entries import entries_html, entry_html, opens
 from explorer.views.marks import code_point, label
+from explorer.wording import counted
 
 SHEETS = ("entries.css", "vocabulary.css")
 _MOST_CHARS = 16
