@@ -58,9 +58,10 @@ def test_a_report_replaces_an_earlier_one_unless_that_is_an_input():
 @pytest.mark.parametrize("source", ["faulty.json", FOUR_DEFECTS], ids=["path", "bytes"])
 def test_a_repair_replaces_only_an_earlier_copy(source):
     repair = explorer.check(source).repair()
-    for path in ("faulty.json", "data/c.txt"):
+    for path in ("faulty.json", "data/c.txt", "old.json"):
         with pytest.raises(explorer.ExplorerError, match="another name"):
             repair.save(path)
+    explorer.check(source).repair(["template-id"]).save("copy.json")
     repair.save("copy.json")
     repair.save("copy.json")
     assert Path("copy.json").read_bytes() == repair.data
