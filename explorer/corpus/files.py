@@ -102,7 +102,7 @@ def in_worker(size: int, reader: Callable[..., T], *args: Any) -> T:
     if size > limits.UPLOADED_CORPUS_BYTES:
         raise too_large()
     with turn_for(size):
-        return run_isolated("Reading the file", Budget(20 + size / limits.MB, 1000 * limits.MB), reader, *args)
+        return run_isolated("Reading the file", Budget(8 + size / limits.MB, 1000 * limits.MB), reader, *args)
 
 
 def too_large() -> ExplorerError:
