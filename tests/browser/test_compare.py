@@ -69,8 +69,10 @@ def test_the_version_that_extends_the_other_is_the_new_one_until_swapped(visit, 
     visit.upload(("a.json", tokenizer_file(bpe(first)))).upload(("b.json", tokenizer_file(bpe(second))))
     verdict = visit.page.get_by_test_id("ids-verdict")
     expect(verdict).to_contain_text(re.compile(f"From {old} to .: Every old id still means the same"))
+    assert f"From <b>{old}</b>" in download(visit, "Report").read_text("utf-8")
     click(visit, "Swap")
     expect(verdict).to_contain_text(f"to {old}: Old ids do not all mean the same")
+    assert f"to <b>{old}</b>" in download(visit, "Report").read_text("utf-8")
 
 
 def test_a_word_opens_side_by_side_and_the_text_stays_until_asked(visit):

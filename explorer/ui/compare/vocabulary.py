@@ -76,20 +76,32 @@ def _tokens(pair: Overlap, part: Part) -> None:
     _browse(pair, row, part.replace("_", "-"), counts[chosen], lambda page: pair.tokens(part, script, page))
 
 
-def _from_old_to_new(found: Overlaps, pair: Overlap) -> Overlap:
+def version_order() -> view.OldToNew:
     """The newer is the one that extends the other, or else the one that arrived later. The visitor may swap them."""
-    names, arrivals = (pair.first.name, pair.second.name), list(desk().shelf.entries)
-    old, new = sorted(names, key=lambda name: (name == pair.extension, arrivals.index(name)))
+    arrivals, swapped = list(desk().shelf.entries), _swapped()
+
+    def old_to_new(pair: Overlap) -> tuple[str, str]:
+        names = pair.first.name, pair.second.name
+        old, new = sorted(names, key=lambda name: (name == pair.extension, arrivals.index(name)))
+        return (new, old) if frozenset(names) in swapped else (old, new)
+
+    return old_to_new
+
+
+def _swapped() -> set[frozenset[str]]:
     swapped: set[frozenset[str]] = st.session_state.setdefault("swapped-versions", set())
-    if frozenset(names) in swapped:
-        old, new = new, old
+    return swapped
+
+
+def _from_old_to_new(found: Overlaps, pair: Overlap) -> Overlap:
+    old, new = version_order()(pair)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"Old: {old}  →  New: {new}")
         st.button(
             "Swap",
             icon=":material/swap_horiz:",
-            on_click=swapped.symmetric_difference_update,
-            args=[{frozenset(names)}],
+            on_click=_swapped().symmetric_difference_update,
+            args=[{frozenset([old, new])}],
         )
     return found.pairs[old, new]
 

@@ -1,5 +1,6 @@
 """Vocabularies side by side: the overlap matrix, tokens by script, and the changes between two versions."""
 
+from collections.abc import Callable
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from explorer.views.marks import label
 
 if TYPE_CHECKING:
     import pandas as pd
+
+OldToNew = Callable[[Overlap], tuple[str, str]]  # the names of a pair's old and new version
 
 CHANGE_TITLES = {
     "added": "Tokens added",
@@ -89,9 +92,10 @@ def _first_rows(table: "pd.DataFrame", name: str, titles: dict[str, str] | None 
     return listing(table.head(_SHOWN_ROWS), name, titles) + more
 
 
-def overlap_body(overlap: Overlap) -> str:
+def overlap_body(overlap: Overlap, versions: Overlap | None = None) -> str:
+    """`versions` is the same pair, from the old one to the new."""
     body = pair_heading(overlap) + _first_rows(overlap.by_script, "by-script", pair_titles(overlap))
-    return body + (changes_body(overlap.changes) if overlap.look_related else "")
+    return body + (changes_body((versions or overlap).changes) if overlap.look_related else "")
 
 
 def verdict_body(changes: Changes) -> str:
@@ -108,10 +112,14 @@ def changes_body(changes: Changes) -> str:
     )
 
 
-def overlaps_body(overlaps: Overlaps) -> str:
+def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None) -> str:
     first, *others = (side.name for side in overlaps.sides)
+
+    def pair_body(pair: Overlap) -> str:
+        return overlap_body(pair, overlaps.pairs[old_to_new(pair)] if old_to_new and pair.look_related else None)
+
     return matrix_body(overlaps) + "".join(
-        folded(f"{first} and {other}", overlap_body(overlaps.pairs[first, other])) for other in others
+        folded(f"{first} and {other}", pair_body(overlaps.pairs[first, other])) for other in others
     )
 
 

@@ -14,7 +14,7 @@ from explorer.tokenizer.sources import load_all
 from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
-from explorer.views.compare.overlap import overlaps_body
+from explorer.views.compare.overlap import OldToNew, overlaps_body
 from explorer.views.embed import embed
 from explorer.views.static import comparison_body
 from explorer.views.summary import summary_body
@@ -36,6 +36,7 @@ def report_html(
     *,
     corpus: Measurement | None = None,
     languages: Premiums | None = None,
+    old_to_new: OldToNew | None = None,
 ) -> str:
     """The bundled samples and passage stand in for a missing `corpus` or `languages`.
 
@@ -48,7 +49,9 @@ def report_html(
         [
             f'<h1>{title}</h1><div class="cards">{cards}</div>',
             _section("Same text", lambda: comparison_body(compare(tokenizers, text or ""))) if text else "",
-            _section("Vocabulary", lambda: overlaps_body(overlaps(tokenizers))) if len(tokenizers) > 1 else "",
+            _section("Vocabulary", lambda: overlaps_body(overlaps(tokenizers), old_to_new))
+            if len(tokenizers) > 1
+            else "",
             _section("Corpus", lambda: measurement_body(corpus or measure(tokenizers, sample_files()))),
             _section("Languages", lambda: premiums_body(languages or premiums(tokenizers))),
         ]
