@@ -1,6 +1,7 @@
 """Which of the given files are read, and which of them make one corpus."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -41,6 +42,7 @@ def _groups(entries: list[Entry], column: str | None, whole: bool) -> list[_Grou
     listings = [entry if isinstance(entry, CorpusFile) else listing_of(entry) for entry in entries]
     named = (each for each in listings if not isinstance(each, CorpusFile) and not each.found)
     taken = {path.absolute() for listing in named for path in listing.files.values()}
+    name_counts = Counter(path.name for path in taken)
     groups = []
     for listing in listings:
         if isinstance(listing, CorpusFile):
@@ -50,6 +52,8 @@ def _groups(entries: list[Entry], column: str | None, whole: bool) -> list[_Grou
         paths = {
             name: path for name, path in listing.files.items() if not listing.found or path.absolute() not in taken
         }
+        if not listing.found:  # the account must tell a/__init__.py from b/__init__.py
+            paths = {path.as_posix() if name_counts[name] > 1 else name: path for name, path in paths.items()}
         taken.update(map(Path.absolute, paths.values()))
         files = [CorpusFile(name, path, column, whole, listing.found) for name, path in paths.items()]
         groups.append(_Group(listing.name, files, listing.is_tree, listing.skipped))
@@ -92,7 +96,7 @@ def _arranged(groups: list[_Group], by_file: bool | None) -> list[tuple[str, lis
         if by_file is None and (group.is_tree or len(group.files) > limits.CORPUS_FILES):
             corpora.append((group.name, group.files))
         else:
-            corpora += [(file.name, [file]) for file in group.files]
+            corpora += [(file.name if file.in_folder else group.name, [file]) for file in group.files]
     if by_file is False or (by_file is None and len(corpora) > limits.CORPUS_FILES):
         files = [file for group in groups for file in group.files]
         return [(groups[0].name if len(groups) == 1 else f"{len(files):,} files", files)]

@@ -84,6 +84,12 @@ def test_paths_are_read_and_each_file_counts_once(folder, paths):
     assert sorted(read(paths(), by_file=False)[0]) == ["one", "two"]
 
 
+def test_listed_files_that_share_a_name_are_each_accounted_for(folder):
+    folder({"a/x.py": "", "b/x.py": "", "c/x.py": "one"})
+    _, reading = read([f"data/{name}/x.py" for name in "abc"])
+    assert (reading.files, list(reading.skipped_files)) == (["data/c/x.py"], ["data/a/x.py", "data/b/x.py"])
+
+
 def test_a_string_that_names_a_file_is_never_silently_text(folder):
     folder({"a.txt": "one"})
     with pytest.raises(explorer.ExplorerError, match=r"'data/a.txt' is a file, but 'a sentence' is not.*Texts"):
