@@ -12,6 +12,7 @@ HEIGHT = 215
 _MOST_BAR_HEIGHT = 26
 _AXIS_HEIGHT = 45
 _MOST_LABELS = 8
+_HALF_A_PHONE_CHARS = 28
 _COUNTS = alt.Axis(tickMinStep=1, tickCount=4, labelExpr="format(datum.value, '~s')")
 _FORMATS = {"tokens": ",", "mean_chars": ".1f", "share": ".1%"}
 _FADED_UNLESS_PICKED = alt.when(alt.selection_point(name=PICK)).then(alt.value(1)).otherwise(alt.value(0.3))
@@ -63,6 +64,7 @@ def grid(data: pd.DataFrame, field: str, colours: dict[str, str], tooltips: dict
     """A cell for each row, at its `row` and `column`, coloured by its `coverage`. `axes` has the options of x and y."""
     counts = data.coverage.value_counts()
     names = {name: f"{name} ({counts[name]:,})" for name in colours if name in counts}
+    legend_columns = 1 if max(map(len, names.values())) > _HALF_A_PHONE_CHARS else 2
     chart = (
         alt.Chart(data.assign(key=data.coverage.map(names)), height=HEIGHT + 60)
         .mark_rect(cursor="pointer")
@@ -74,7 +76,7 @@ def grid(data: pd.DataFrame, field: str, colours: dict[str, str], tooltips: dict
             opacity=_FADED_UNLESS_PICKED,
             color=alt.Color("key:N", title=None)
             .scale(domain=list(names.values()), range=[colours[name] for name in names])
-            .legend(orient="bottom", columns=2, offset=4, labelLimit=260),
+            .legend(orient="bottom", columns=legend_columns, offset=4, labelLimit=260),
         )
     )
     return _selectable(chart, field, tooltips)
