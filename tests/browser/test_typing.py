@@ -1,5 +1,7 @@
 """No lost key, moved caret or stale result, whatever the typist or the server does."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -65,7 +67,7 @@ def test_a_million_characters_can_be_pasted_scrolled_and_edited(visit):
     assert len(text) > 1_000_000
     visit.open().input.evaluate(PASTE, text)
     shows(visit, text)
-    for fraction, expected in [(0, "line 0 of"), (0.5, r"line 10"), (1, "line 19999 of")]:
+    for fraction, expected in [(0, "line 0 of"), (0.5, re.compile(r"line 10\d{3} of")), (1, "line 19999 of")]:
         visit.view.evaluate("(view, at) => (view.scrollTop = at * (view.scrollHeight - view.clientHeight))", fraction)
         expect(visit.view).to_contain_text(expected)
         assert visit.view.locator(".t").count() < 3000
@@ -73,6 +75,22 @@ def test_a_million_characters_can_be_pasted_scrolled_and_edited(visit):
     visit.page.keyboard.type("XYZ")
     shows(visit, text[:500_000] + "XYZ" + text[500_000:])
     expect(visit.view).to_contain_text("XYZ")
+
+
+def test_a_reply_that_comes_between_a_scroll_and_its_event_does_not_undo_it(visit):
+    visit.page.add_init_script("""window.WebSocket = class extends WebSocket {
+      constructor(url, protocols) {
+        super(url, protocols);
+        if (this.url.endsWith("typing")) this.addEventListener("message", () => window.onReply?.());
+      }
+    }""")
+    visit.open().input.evaluate(PASTE, "".join(f"<{number}> and some words\n" for number in range(5000)))
+    expect(visit.view).to_contain_text("<4999>")
+    visit.view.evaluate("""(view) => {
+      window.onReply = () => { view.scrollTop = 0; window.onReply = null; };
+      view.scrollTop = view.scrollHeight / 2;
+    }""")
+    expect(visit.view).to_contain_text("<0>")
 
 
 def test_scrolling_by_wheel_passes_every_line(visit):

@@ -89,7 +89,6 @@ export class Live {
     this.place = place;
     if (runsOut) return this.refresh();
     for (const panel of this.panels) if (panel !== source) panel.show(place.position, place.offset);
-    source.placedAt = source.view.scrollTop;
   }
 
   // The server has forgotten the text, as after a new connection.
@@ -161,6 +160,8 @@ export class Live {
   }
 
   paint(reply, place) {
+    // A scroll event waits for the next frame, and painting would undo a scroll that has not been heard of yet.
+    for (const panel of this.panels) panel.reportScroll();
     this.panels.forEach((panel, index) => panel.paint(reply.panels[index], reply));
     setHtml(this.find(".legend"), reply.legend);
     this.find(".status").textContent = reply.status ?? "";

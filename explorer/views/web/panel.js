@@ -37,9 +37,15 @@ export class Panel {
     [this.heading, this.view, this.chips, this.notes] = this.element.children;
     [this.above, this.cells, this.below] = this.view.children;
     this.element.starts = [];
-    this.view.addEventListener("scroll", () => {
-      if (Math.abs(this.view.scrollTop - this.placedAt) >= 1) onScroll(this);
-    });
+    this.onScroll = onScroll;
+    this.view.addEventListener("scroll", () => this.reportScroll());
+  }
+
+  // Only the reader's own scrolling is reported, and only once.
+  reportScroll() {
+    if (!(Math.abs(this.view.scrollTop - this.placedAt) >= 1)) return;
+    this.placedAt = this.view.scrollTop;
+    this.onScroll(this);
   }
 
   paint(content, { start, end, chars }) {
