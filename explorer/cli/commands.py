@@ -11,7 +11,7 @@ import click
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.terminal import harmless
-from explorer.workers.pool import BACKGROUND
+from explorer.workers.pool import FOREGROUND
 
 _COMMANDS = ("serve", "segment", "check", "compare")
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -38,7 +38,7 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        BACKGROUND.start()  # the worker's imports then run alongside the command's own
+        FOREGROUND.start()  # the worker's imports then run alongside the command's own
         return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **options: Any) -> Any:

@@ -18,7 +18,7 @@ from explorer.corpus.records import Request, record_documents
 from explorer.corpus.spreadsheets import is_table, table_documents
 from explorer.corpus.streams import READ_CHARS, Opened, as_text, head_text, opened
 from explorer.errors import ExplorerError
-from explorer.workers.pool import run_isolated, turn_for
+from explorer.workers.pool import run_isolated
 from explorer.workers.worker import Budget
 
 T = TypeVar("T")
@@ -101,8 +101,7 @@ def in_worker(size: int, reader: Callable[..., T], *args: Any) -> T:
     """An upload is parsed in a worker, where it can neither stall nor crash the server."""
     if size > limits.UPLOADED_CORPUS_BYTES:
         raise too_large()
-    with turn_for(size):
-        return run_isolated("Reading the file", Budget(8 + size / limits.MB, 1000 * limits.MB), reader, *args)
+    return run_isolated("Reading the file", Budget(8 + size / limits.MB, 1000 * limits.MB), reader, *args)
 
 
 def too_large() -> ExplorerError:

@@ -16,7 +16,7 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import jobs
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
-from explorer.workers.pool import BACKGROUND, TYPING, Pool, Seat, note_holder
+from explorer.workers.pool import TYPING, Pool, Seat, callers_pool, note_holder
 from explorer.workers.worker import Budget, OverBudgetError
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Tokenizer(Displayable):
             return found
 
         try:
-            return cls(name, key, data, BACKGROUND.run(key, job), path)
+            return cls(name, key, data, callers_pool().run(key, job), path)
         except OverBudgetError as error:
             raise ExplorerError(f"{name}: Loading this file {error}. Export the tokenizer again.") from None
         except ExplorerError as error:
@@ -71,7 +71,7 @@ class Tokenizer(Displayable):
         """`function(engine, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
         job = partial(self._run_in, Budget.for_input(len(self.data), chars), function, args)
         try:
-            return self._as_key_press(job) if typing and chars <= _TYPING_CHARS else job(BACKGROUND)
+            return self._as_key_press(job) if typing and chars <= _TYPING_CHARS else job(callers_pool())
         except OverBudgetError as error:
             raise ExplorerError(
                 f"{self.name} {error} and was stopped. The likely cause is {self.outline.suspect}. "
@@ -94,7 +94,7 @@ class Tokenizer(Displayable):
         if TYPING.holds(self.key):
             return job(TYPING)
         started = time.monotonic()
-        result = job(BACKGROUND)
+        result = job(callers_pool())
         if time.monotonic() - started < _TYPING_SECONDS and not TYPING.is_busy_with(self.key):
             threading.Thread(target=self.prepare_for_typing, daemon=True).start()
         return result

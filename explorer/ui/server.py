@@ -28,7 +28,7 @@ from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
 from explorer.ui.route import typing_route
 from explorer.ui.state import forget_idle_visitors
-from explorer.workers.pool import BACKGROUND
+from explorer.workers.pool import FOREGROUND
 
 TYPING_ROUTE = "typing"
 _SWEEP_SECONDS = 60
@@ -62,7 +62,7 @@ def _warm_up() -> None:
     for tokenizer in shelf.offered[:_WARMED] or [shelf.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
     if len(shelf.offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
-        BACKGROUND.stop_idle()
+        FOREGROUND.stop_idle()
         Tokenizer.from_bytes(shelf.offered[0].data, shelf.offered[0].name)  # but the selected one will be
     # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
     time.sleep(_FIRST_PAGE_SECONDS)

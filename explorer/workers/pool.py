@@ -1,11 +1,11 @@
-"""Hand each job to a worker, by preference one that has the job's tokenizer loaded already."""
+"""Hand each job to a worker, by preference one that has its tokenizer loaded already. Callers take turns."""
 
 import atexit
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from explorer.errors import ExplorerError
 from explorer.faults import internal_error, log
 from explorer.limits import MB
+from explorer.workers.callers import Caller, current_caller
 from explorer.workers.worker import Budget, OverBudgetError, Worker, WorkerLostError
 
 T = TypeVar("T")
@@ -24,10 +25,7 @@ _FULL_MEMORY = 600 * MB
 _WASTEFUL_MEMORY = 250 * MB  # for a worker whose tokenizers have mostly been let go
 # Waiting this long for a busy worker is cheaper than loading the tokenizer into another.
 _PATIENCE_SECONDS = 0.3
-_WORKERS_PER_TOKENIZER = 2
-_SMALL_JOB_CHARS = 50_000
-# A large job keeps every core busy, so running two at once would only take workers from everyone else.
-_large_job = threading.Lock()
+_WORKERS_PER_CALLER = 2
 
 # Each Tokenizer's key, under something that lives exactly as long as it does.
 _holders: WeakKeyDictionary[object, str] = WeakKeyDictionary()
@@ -49,6 +47,7 @@ class Seat:
     worker: Worker
     loaded: set[str] = field(default_factory=set)
     busy_with: str | None = None
+    busy_for: str | None = None  # the caller's name
     since: float = field(default_factory=time.monotonic)  # when it last became busy or idle
 
     @property
@@ -60,15 +59,23 @@ class Seat:
         return unused > max(len(self.loaded) / 2, 3) and self.worker.memory > _WASTEFUL_MEMORY
 
 
+@dataclass(frozen=True, eq=False)
+class _Request:
+    key: str
+    caller: Caller
+
+
 class Pool:
     def __init__(self, size: int, niceness: int, spread: bool) -> None:
         """With `spread`, each tokenizer gets a worker of its own while there is room, so that loading stalls no one."""
-        self._size, self._niceness, self._spread = size, niceness, spread
+        self.size, self._niceness, self._spread = size, niceness, spread
         self.forget_workers()
         atexit.register(self.stop_idle)
 
     def forget_workers(self) -> None:
         self._seats: list[Seat] = []
+        self._waiting: list[_Request] = []
+        self._last_served: dict[str | None, float] = {}  # by caller, for as long as anyone is waiting
         self._changed = threading.Condition()
 
     def run(self, key: str, job: Callable[[Seat], T]) -> T:
@@ -92,18 +99,19 @@ class Pool:
 
     @contextmanager
     def _seat_for(self, key: str, fresh: bool = False) -> Iterator[Seat]:
+        request = _Request(key, current_caller())
         with self._changed:
-            while (seat := self._choose(key)) is None:
-                self._changed.wait(_PATIENCE_SECONDS / 3)
+            self._wait_for_turn(request)
+            seat = self._choose(key)
             if fresh and seat.loaded:  # whatever took one worker may have taken the others too
                 seat.worker.stop()
                 seat.worker, seat.loaded = Worker(self._niceness, _PRELOADED), set()
-            seat.busy_with, seat.since = key, time.monotonic()
+            seat.busy_with, seat.busy_for, seat.since = key, request.caller.name, time.monotonic()
         try:
             yield seat
         finally:
             with self._changed:
-                seat.busy_with, seat.since = None, time.monotonic()
+                seat.busy_with, seat.busy_for, seat.since = None, None, time.monotonic()
                 self._changed.notify_all()
 
     def holds(self, key: str) -> bool:
@@ -123,31 +131,58 @@ class Pool:
                 if seat.busy_with is None:
                     seat.worker.stop()
 
-    def _choose(self, key: str) -> Seat | None:
-        now = time.monotonic()
+    def _wait_for_turn(self, request: _Request) -> None:
+        self._waiting.append(request)
+        try:
+            request.caller.raise_if_cancelled()
+            while self._next_in_turn() is not request:
+                self._changed.wait(_PATIENCE_SECONDS / 3)
+                request.caller.raise_if_cancelled()
+            self._last_served[request.caller.name] = time.monotonic()
+        finally:
+            self._waiting.remove(request)
+            if not self._waiting:
+                self._last_served.clear()
+            self._changed.notify_all()
+
+    def _next_in_turn(self) -> _Request | None:
+        """Of the requests that could start now, the oldest of the caller who was served longest ago."""
         for seat in self._seats:
             if seat.busy_with is None and seat.worker.has_ended:
                 seat.worker.stop()
         self._seats = [seat for seat in self._seats if not seat.worker.stopped]
-        idle = sorted((seat for seat in self._seats if seat.busy_with is None), key=lambda seat: seat.since)
-        if ready := [seat for seat in idle if key in seat.loaded]:
-            return ready[-1]
-        if self._worth_waiting(key, now):
-            return None
-        return self._seat_to_load_into(idle)
+        ready = filter(self._can_start, self._waiting)
+        return min(ready, key=lambda request: self._last_served.get(request.caller.name, 0), default=None)
 
-    def _seat_to_load_into(self, idle: list[Seat]) -> Seat | None:
+    def _can_start(self, request: _Request) -> bool:
+        busy = [seat for seat in self._seats if seat.busy_with is not None]
+        if len(busy) == self.size or self._has_its_share(request, busy):
+            return False
+        is_loaded = any(request.key in seat.loaded for seat in self._seats if seat.busy_with is None)
+        return is_loaded or not self._worth_waiting(request.key, busy)
+
+    def _has_its_share(self, request: _Request, busy: list[Seat]) -> bool:
+        """A caller gets a second worker only for another tokenizer, and never the last that is free."""
+        held = [seat.busy_with for seat in busy if seat.busy_for == request.caller.name]
+        if request.caller.name is None or not held:
+            return False
+        return request.key in held or len(held) >= _WORKERS_PER_CALLER or len(busy) + 1 == self.size
+
+    def _choose(self, key: str) -> Seat:
+        idle = sorted((seat for seat in self._seats if seat.busy_with is None), key=lambda seat: seat.since)
+        ready = [seat for seat in idle if key in seat.loaded]
+        return ready[-1] if ready else self._seat_to_load_into(idle)
+
+    def _seat_to_load_into(self, idle: list[Seat]) -> Seat:
         """`idle` has the longest idle first."""
         in_use = _keys_in_use()
         for seat in [seat for seat in idle if seat.is_wasteful(in_use)]:
             self._retire(seat, idle)
-        has_room = len(self._seats) < self._size
+        has_room = len(self._seats) < self.size
         usable = [seat for seat in idle if not seat.full and not (self._spread and has_room and seat.loaded & in_use)]
         if usable:
             return usable[0]
         if not has_room:
-            if not idle:
-                return None
             self._retire(idle[0], idle)
         self._seats.append(Seat(Worker(self._niceness, _PRELOADED)))
         return self._seats[-1]
@@ -157,23 +192,20 @@ class Pool:
         self._seats.remove(seat)
         idle.remove(seat)
 
-    def _worth_waiting(self, key: str, now: float) -> bool:
-        working = [seat for seat in self._seats if seat.busy_with == key]
-        return (
-            len(working) >= _WORKERS_PER_TOKENIZER
-            or any(key not in seat.loaded for seat in working)  # it is being loaded right now
-            or any(key in seat.loaded and now - seat.since < _PATIENCE_SECONDS for seat in self._seats)
-        )
+    def _worth_waiting(self, key: str, busy: list[Seat]) -> bool:
+        is_being_loaded = any(seat.busy_with == key and key not in seat.loaded for seat in busy)
+        recently = time.monotonic() - _PATIENCE_SECONDS
+        return is_being_loaded or any(key in seat.loaded and seat.since > recently for seat in busy)
 
 
-# Key presses have workers of their own, which uploads, corpora and health checks never hold up.
+# Key presses have workers of their own, which pages never hold up; and measurements hold up neither.
 TYPING = Pool(size=6, niceness=0, spread=True)
+FOREGROUND = Pool(size=4, niceness=0, spread=False)
 BACKGROUND = Pool(size=3, niceness=10, spread=False)
 
 
-def turn_for(chars: int) -> AbstractContextManager[object]:
-    """Hold this around a job on so much text."""
-    return _large_job if chars > _SMALL_JOB_CHARS else nullcontext()
+def callers_pool() -> Pool:
+    return BACKGROUND if current_caller().can_wait else FOREGROUND
 
 
 def run_isolated(task: str, budget: Budget, function: Callable[..., T], *args: Any) -> T:
@@ -184,17 +216,17 @@ def run_isolated(task: str, budget: Budget, function: Callable[..., T], *args: A
         return seat.worker.call(budget, function, *args)
 
     try:
-        return BACKGROUND.run(task, job)
+        return callers_pool().run(task, job)
     except OverBudgetError as error:
         raise ExplorerError(f"{task} {error} and was stopped. Try a smaller or simpler input.") from None
 
 
 def _after_fork() -> None:
-    """The workers stay the parent's, and so do the threads that held these locks."""
-    global _holders_lock, _large_job
-    _holders_lock, _large_job = threading.Lock(), threading.Lock()
-    TYPING.forget_workers()
-    BACKGROUND.forget_workers()
+    """The workers stay the parent's, and so do the threads that held its locks."""
+    global _holders_lock
+    _holders_lock = threading.Lock()
+    for pool in (TYPING, FOREGROUND, BACKGROUND):
+        pool.forget_workers()
 
 
 if hasattr(os, "register_at_fork"):

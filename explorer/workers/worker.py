@@ -20,6 +20,7 @@ import psutil
 from explorer.errors import ExplorerError
 from explorer.faults import bug, log
 from explorer.limits import MB
+from explorer.workers.callers import current_caller
 from explorer.workers.launch import launch
 from explorer.workers.pipes import receive, send
 
@@ -101,7 +102,7 @@ class Worker:
             with suppress(OSError):  # it has gone, which the wait for its answer finds out
                 send(cast(FileIO, self._child.stdin), job)
             outcome, value = pickle.loads(self._supervised_answer(process, budget))
-        except BaseException:  # also Ctrl+C, after which this job's answer would go to the next job
+        except BaseException:  # also Ctrl+C or Cancel, after which this job's answer would go to the next job
             self.stop()
             raise
         if outcome == "bug":
@@ -131,6 +132,7 @@ class Worker:
             while time.monotonic() < deadline:
                 with suppress(Empty):
                     return self._answer()
+                current_caller().raise_if_cancelled()
                 if process.memory_info().rss > memory_limit:
                     raise OverBudgetError(f"needed more than {budget.memory // MB:,} MB of memory")
                 if sum(process.cpu_times()[:2]) > seconds_limit:

@@ -115,7 +115,7 @@ def test_a_worker_that_cannot_start_is_not_the_files_fault(monkeypatch):
         pool.Pool(size=1, niceness=0, spread=False).run("key", lambda seat: seat.worker.call(TIGHT, os.getpid))
 
 
-def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):
+def test_typing_goes_on_while_every_other_worker_is_busy(tmp_path):
     def wait_for_release():
         (tmp_path / str(os.getpid())).touch()
         while not (tmp_path / "release").exists():
@@ -124,8 +124,9 @@ def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):
     empty = explorer.segment("bpe-hello", "")
     empty.tokenizer.prepare_for_typing()
     with ThreadPoolExecutor() as threads:
-        jobs = [threads.submit(run_isolated, f"Job {n}", Budget(5, 100 * MB), wait_for_release) for n in range(3)]
-        while len(list(tmp_path.iterdir())) < 3:
+        tasks = [f"Job {number}" for number in range(pool.FOREGROUND.size)]
+        jobs = [threads.submit(run_isolated, task, Budget(5, 100 * MB), wait_for_release) for task in tasks]
+        while len(list(tmp_path.iterdir())) < len(tasks):
             time.sleep(0.01)
         assert empty.edited("Hello").ids == [31]
         assert not any(job.done() for job in jobs)
@@ -133,11 +134,11 @@ def test_typing_goes_on_while_every_background_worker_is_busy(tmp_path):
 
 
 def test_many_tokenizers_are_spread_over_a_bounded_set_of_short_lived_workers():
-    loaded = [explorer.load(tokenizer_file(bpe(["a", f"t{n}"]))) for n in range(110)]
+    loaded = [explorer.load(tokenizer_file(bpe(["a", f"t{n}"]))) for n in range(36 * pool.FOREGROUND.size)]
     pids = {tokenizer.run(lambda _: os.getpid()) for tokenizer in loaded}
-    assert len(pids) > 3
+    assert len(pids) > pool.FOREGROUND.size
     _, alive = psutil.wait_procs([psutil.Process(pid) for pid in pids if psutil.pid_exists(pid)], timeout=2)
-    assert len(alive) <= 3
+    assert len(alive) <= pool.FOREGROUND.size
 
 
 def test_concurrent_callers_each_get_their_own_result():
@@ -170,7 +171,7 @@ def test_tokenizers_that_were_let_go_do_not_pile_up_in_workers():
             return psutil.Process(pid).memory_info().rss
         return 0
 
-    pool.BACKGROUND.stop_idle()
+    pool.FOREGROUND.stop_idle()
     pids = {explorer.load(tokenizer_file(bpe(["a", f"gone{n}"]))).run(hoarding_worker) for n in range(20)}
     time.sleep(1)
     assert sum(map(memory, pids)) < 500 * MB

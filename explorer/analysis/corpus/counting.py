@@ -14,7 +14,7 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.stretches import Split, Stretches, Tail
-from explorer.workers.pool import run_isolated, turn_for
+from explorer.workers.pool import run_isolated
 from explorer.workers.worker import Budget
 
 # About a second of work, so that progress shows, cancelling is prompt and other visitors get their turn.
@@ -32,8 +32,7 @@ class Splitter:
         """The batch's stretches, and how often each occurs."""
         budget = Budget(30, 1000 * limits.MB)
         job = (self._tokenizer.outline.cuts, self._tail, batch.data, batch.ends)
-        with turn_for(len(batch.data)):
-            parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
+        parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
         self._tail = parts.tail
         self.size += size
         if max(len(parts.tail.text), np.diff(parts.stretches.edges).max(initial=0)) > limits.TEXT_CHARS:
@@ -73,8 +72,7 @@ class Count:
     def _tally(self, group: Stretches, repeats: Ints) -> list[Tally]:
         name, chars = self.tokenizer.name, len(group.text)
         try:
-            with turn_for(chars):
-                tallies, self.worst_words = self.tokenizer.run(tally, group, repeats, self.worst_words, chars=chars)
+            tallies, self.worst_words = self.tokenizer.run(tally, group, repeats, self.worst_words, chars=chars)
         except ExplorerError as error:
             raise ExplorerError(f"With {name}: " * (not str(error).startswith(name)) + str(error)) from None
         return tallies
