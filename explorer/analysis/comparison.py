@@ -98,9 +98,11 @@ class Comparison(Displayable):
         return pd.DataFrame(self.standings())
 
 
-def compare(tokenizers: Iterable[Any], text: str, add_special_tokens: bool = False) -> Comparison:
+def compare(
+    tokenizers: Iterable[Any], text: str, add_special_tokens: bool = False, *, plain_specials: bool = False
+) -> Comparison:
     """Segment one text with each tokenizer. Template tokens are left out unless asked for."""
     loaded = load_all(tokenizers)
     if not loaded:
         raise ExplorerError("Give at least one tokenizer to compare.")
-    return Comparison(tuple(segment(tokenizer, text, add_special_tokens) for tokenizer in loaded))
+    return Comparison(tuple(segment(each, text, add_special_tokens, plain_specials=plain_specials) for each in loaded))

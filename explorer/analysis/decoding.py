@@ -56,20 +56,23 @@ def parse_ids(pasted: str) -> list[int]:
     return [int(item) for item in items]
 
 
-def decode(tokenizer: Tokenizer, ids: Iterable[int]) -> str:
-    r"""The library's text for some ids, special tokens kept. Bytes that form no character are written `\xNN`."""
+def decode(tokenizer: Tokenizer, ids: Iterable[int], *, escape_bytes: bool = True) -> str:
+    r"""The library's text for some ids, special tokens kept.
+
+    Bytes that form no character are written `\xNN` or, without `escape_bytes`, left as the library's U+FFFD.
+    """
     numbers = [int(token_id) for token_id in ids]
     if len(numbers) > limits.TEXT_CHARS:
         raise ExplorerError(f"These are {len(numbers):,} ids, and the limit is {limits.TEXT_CHARS:,}.")
-    return load(tokenizer).run(_decode_known, numbers, chars=len(numbers))
+    return load(tokenizer).run(_decode_known, numbers, escape_bytes, chars=len(numbers))
 
 
-def _decode_known(engine: Engine, ids: list[int]) -> str:
+def _decode_known(engine: Engine, ids: list[int], escape_bytes: bool) -> str:
     outside = [token_id for token_id in dict.fromkeys(ids) if engine.piece(token_id) is None]
     if outside:
         named = ", ".join(map(str, outside[:10])) + (" and more" if len(outside) > 10 else "")
         raise ExplorerError(f"Not in this vocabulary: {named}. Do the ids come from another tokenizer?")
-    return _decode(engine, ids)
+    return _decode(engine, ids) if escape_bytes else engine.decode(ids)
 
 
 def _decode(engine: Engine, ids: list[int]) -> str:

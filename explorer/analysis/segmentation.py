@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from explorer import limits
 from explorer.analysis.model_input import ModelInput, model_input
 from explorer.analysis.text import check_text, shared_ends
 from explorer.display import Displayable
@@ -12,7 +13,7 @@ from explorer.tokenizer.alignment import Alignment, Ints, spans
 from explorer.tokenizer.cuts import code_points, is_blank
 from explorer.tokenizer.encoding import align
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.outline import Template
+from explorer.tokenizer.outline import Slot, Template
 from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.sources import load
 
@@ -31,6 +32,12 @@ class Token(NamedTuple):
     kind: str
     type_id: int
     sequence: int | None  # 0 or 1; None for a template token
+
+
+def token_table(rows: list[Token]) -> "pd.DataFrame":
+    import pandas as pd  # slow to import, and the command line and live typing do without it
+
+    return pd.DataFrame(rows, columns=Token._fields).astype({"sequence": "Int64"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,26 +87,39 @@ class Segmentation(Displayable):
 
     def rows(self) -> list[Token]:
         """One row for each id. Template tokens have the span (0, 0)."""
-        rows = []
-        for slot in self.template:
-            if slot.sequence is None:
-                piece = self.tokenizer.outline.frame_pieces[slot.id]
-                rows.append(Token(slot.id, piece.raw, piece.text, 0, 0, Kind.TEMPLATE.label, slot.type_id, None))
-                continue
-            part = self.sequences[slot.sequence].alignment
-            spelled = {token_id: (piece.raw, piece.text) for token_id, piece in part.pieces.items()}
-            columns = (column.tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
-            rows += [
-                Token(token_id, *spelled[token_id], start, end, _KIND_LABELS[kind], slot.type_id, slot.sequence)
-                for token_id, start, end, kind in zip(*columns, strict=True)
-            ]
-        return rows
+        return [row for slot in self.template for row in self._rows_of(slot)]
+
+    def _rows_of(self, slot: Slot) -> list[Token]:
+        if slot.sequence is None:
+            piece = self.tokenizer.outline.frame_pieces[slot.id]
+            return [Token(slot.id, piece.raw, piece.text, 0, 0, Kind.TEMPLATE.label, slot.type_id, None)]
+        part = self.sequences[slot.sequence].alignment
+        spelled = {token_id: (piece.raw, piece.text) for token_id, piece in part.pieces.items()}
+        columns = (column.tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
+        return [
+            Token(token_id, *spelled[token_id], start, end, _KIND_LABELS[kind], slot.type_id, slot.sequence)
+            for token_id, start, end, kind in zip(*columns, strict=True)
+        ]
+
+    def model_rows(self) -> list[Token]:
+        """The rows as the model gets them: cut off and padded, as the file says."""
+        shape, outline = self.model_input, self.tokenizer.outline
+        if shape.failure:
+            raise ExplorerError(f"With its saved truncation, the real tokenizer would fail here: {shape.failure}.")
+        if shape.padding > limits.TEXT_CHARS:
+            raise ExplorerError(f"This file pads to {shape.length:,} tokens, over the limit of {limits.TEXT_CHARS:,}.")
+        kept = (shape.kept[slot.sequence] if slot.sequence is not None else range(1) for slot in self.template)
+        slots = zip(self.template, kept, strict=True)
+        rows = [row for slot, part in slots for row in self._rows_of(slot)[part.start : part.stop]]
+        if outline.padding is None:
+            return rows
+        piece, type_id = outline.frame_pieces[shape.pad_id], outline.padding["pad_type_id"]
+        padding = [Token(shape.pad_id, piece.raw, piece.text, 0, 0, Kind.PADDING.label, type_id, None)] * shape.padding
+        return padding + rows if shape.pad_left else rows + padding
 
     @cached_property
     def tokens(self) -> "pd.DataFrame":
-        import pandas as pd  # slow to import, and the command line and live typing do without it
-
-        return pd.DataFrame(self.rows(), columns=Token._fields).astype({"sequence": "Int64"})
+        return token_table(self.rows())
 
     @property
     def lost(self) -> list[tuple[int, int]]:

@@ -41,7 +41,7 @@ class Findings:
         if self.text:
             pairs = zip(self.text.standings(), self.text.segmentations, strict=True)
             record["text"] = [
-                standing._asdict() | {"segmentation": segmentation_record(segmentation)}
+                standing._asdict() | {"segmentation": segmentation_record(segmentation, segmentation.rows())}
                 for standing, segmentation in pairs
             ]
         if self.vocabulary:

@@ -48,7 +48,7 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
     tokenizer = load(source)
     result = segment(tokenizer, read_text(text), template, plain_specials=plain_specials)
     if as_json:
-        print_json(segmentation_record(result))
+        print_json(segmentation_record(result, result.rows()))
     elif sys.stdout.isatty():
         _print_in_colour(result)
     else:

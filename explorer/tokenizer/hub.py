@@ -18,6 +18,8 @@ WELL_KNOWN = {
     "sentence-transformers/all-MiniLM-L6-v2": "MiniLM",
 }
 
+USUAL_FILE = "tokenizer.json"
+
 Progress = Callable[[int, int], None]
 
 _WORD = r"\w(?:[\w.-]{0,94}\w)?"
@@ -35,15 +37,32 @@ _FILE_ENDINGS = (".json", ".txt", ".model", ".git")
 class Address:
     repo: str
     revision: str = "main"
-    file: str = "tokenizer.json"
+    file: str = USUAL_FILE
+
+    @property
+    def name(self) -> str:
+        """What to call its tokenizer: `owner/model`, with whatever tells it from the model's usual one."""
+        file = f"/{self.file}".removesuffix(f"/{USUAL_FILE}").removesuffix(".json").lstrip("/")
+        revision = "" if self.revision == "main" else f"@{self.revision[:12]}"
+        return f"{self.repo}{revision} {file}".strip()
+
+    @property
+    def short_name(self) -> str:
+        return self.name.removeprefix(self.repo.rpartition("/")[0] + "/")
+
+    def __str__(self) -> str:
+        """The shortest spelling that cannot be taken for the name of a file."""
+        if (self.revision, self.file) != ("main", USUAL_FILE):
+            return f"hf.co/{self.repo}/blob/{self.revision}/{self.file}"
+        return self.repo if "/" in self.repo else f"hf.co/{self.repo}"
 
 
 def _parse(text: str) -> Address | None:
     text = text.strip()
     if url := _URL.fullmatch(unquote(text)):
         path = (url["path"] or "").split("/")[1:]
-        folder = path if url["view"] == "tree" else path[:-1]
-        address = Address(url["repo"], url["revision"] or "main", "/".join([*folder, "tokenizer.json"]))
+        is_folder = url["view"] == "tree" or not path
+        address = Address(url["repo"], url["revision"] or "main", "/".join([*path, USUAL_FILE] if is_folder else path))
     elif _NAME.fullmatch(text):
         address = Address(text)
     else:
@@ -57,15 +76,25 @@ def is_hub_name(text: str) -> bool:
     return _parse(text) is not None
 
 
+def address_of(name: str) -> Address:
+    address = _parse(name)
+    if address is None:
+        raise ExplorerError(f"{quote(name)} is not the name of a Hub model. Write it like openai-community/gpt2.")
+    return address
+
+
 def download(name: str, *, anonymous: bool, progress: Progress | None = None) -> bytes:
-    """The tokenizer.json of a model. `progress` is called with the bytes done and in all.
+    """A model's tokenizer.json, or the file that an address names. `progress` gets the bytes done and in all.
 
     An anonymous download sends no token and sees only files that were themselves downloaded without one.
     """
     # huggingface_hub is slow to import, and most runs never need it.
     from explorer.tokenizer import hub_client
 
-    address = _parse(name)
-    if address is None:
-        raise ExplorerError(f"{quote(name)} is not the name of a Hub model. Write it like openai-community/gpt2.")
+    address = address_of(name)
+    if not address.file.endswith(".json"):
+        raise ExplorerError(
+            f"This is the address of {quote(address.file)}, which is no tokenizer.json. "
+            f"For the model's own, give its name: {address.repo}."
+        )
     return hub_client.download(address, anonymous, progress or (lambda done, total: None))

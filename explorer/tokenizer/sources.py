@@ -40,7 +40,7 @@ def _fetch(source: Any) -> _File:
         return _File(bundled_bytes(source), source)
     if isinstance(source, str) and not _looks_like_path(source):
         if hub.is_hub_name(source):
-            return _File(hub.download(source, anonymous=False), source)
+            return _File(hub.download(source, anonymous=False), hub.address_of(source).name)
         raise ExplorerError(
             f"{source[:80]!r} is not a file, a folder, a Hub name or a bundled tokenizer ({', '.join(catalog())})."
         )
@@ -61,7 +61,8 @@ def _fetch(source: Any) -> _File:
 
 
 def _looks_like_path(source: str) -> bool:
-    return os.path.lexists(source) or source.endswith(".json") or source.startswith("~")
+    is_json_file = source.endswith(".json") and not hub.is_hub_name(source)
+    return os.path.lexists(source) or is_json_file or source.startswith("~")
 
 
 def _holds_tokenizer(path: str) -> bool:

@@ -4,17 +4,17 @@ from typing import Any
 
 import orjson
 
-from explorer.analysis.segmentation import Segmentation
+from explorer.analysis.segmentation import Segmentation, Token, token_table
 from explorer.views.tables import csv_bytes
 
 
-def segmentation_record(segmentation: Segmentation) -> dict[str, Any]:
+def segmentation_record(segmentation: Segmentation, rows: list[Token]) -> dict[str, Any]:
     return {
         "tokenizer": segmentation.tokenizer.name,
         "text": segmentation.text,
         **({"pair": segmentation.pair.text} if segmentation.pair else {}),
-        "ids": segmentation.ids,
-        "tokens": [token._asdict() for token in segmentation.rows()],
+        "ids": [token.id for token in rows],
+        "tokens": [token._asdict() for token in rows],
         "lost": segmentation.lost,
         "unknown": segmentation.unknown,
         "removed": segmentation.removed,
@@ -22,8 +22,11 @@ def segmentation_record(segmentation: Segmentation) -> dict[str, Any]:
     }
 
 
-def export(segmentation: Segmentation, form: str) -> str:
+def export(segmentation: Segmentation, form: str, as_model_input: bool) -> str:
     """`form` is "ids", "csv" or "json"."""
+    if form == "ids":
+        return str([row.id for row in segmentation.model_rows()] if as_model_input else segmentation.ids)
+    rows = segmentation.model_rows() if as_model_input else segmentation.rows()
     if form == "csv":
-        return csv_bytes(segmentation.tokens).decode()
-    return str(segmentation.ids) if form == "ids" else orjson.dumps(segmentation_record(segmentation)).decode()
+        return csv_bytes(token_table(rows)).decode()
+    return orjson.dumps(segmentation_record(segmentation, rows)).decode()

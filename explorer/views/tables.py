@@ -1,6 +1,7 @@
 """DataFrames as downloads and as HTML, with users' text staying text."""
 
 import csv
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,10 +11,13 @@ if TYPE_CHECKING:
 _NOT_TAKEN_AS_TEXT = r"(?i)^(\s*[=+\-@'\t\r]|\s*[$€£(.]?[0-9][0-9\s.,:/%e+\-)]*$|\s*(?:true|false)\s*$)"
 
 
-def csv_bytes(table: "pd.DataFrame") -> bytes:
-    """CSV for a spreadsheet. A text cell that it would not leave as text gets a leading apostrophe."""
+def csv_bytes(table: "pd.DataFrame", verbatim: Sequence[str] = ()) -> bytes:
+    """CSV for a spreadsheet. A text cell that it would not leave as text gets a leading apostrophe.
+
+    The `verbatim` columns get none, so they must hold none of the user's text.
+    """
     safe = table.copy()
-    for name in table.select_dtypes(include=["object", "str", "category"]).columns:
+    for name in table.select_dtypes(include=["object", "str", "category"]).columns.difference(list(verbatim)):
         safe[name] = table[name].astype("str").str.replace(_NOT_TAKEN_AS_TEXT, r"'\1", regex=True)
     safe.columns = table.columns.astype("str").str.replace(_NOT_TAKEN_AS_TEXT, r"'\1", regex=True)
     return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n").encode("utf-8-sig")

@@ -198,12 +198,17 @@ def test_model_input_is_what_the_library_gives(lengths, truncation, fixed, multi
         "pad_to_multiple_of": multiple,
     }
     first, *second = ["ACDEFGHIKLMN"[:length] for length in lengths]
-    result = explorer.segment(json.dumps(config).encode(), first, pair=second[0] if second else None).model_input
+    segmentation = explorer.segment(json.dumps(config).encode(), first, pair=second[0] if second else None)
+    result = segmentation.model_input
     try:
         expected = tokenizers.Tokenizer.from_str(json.dumps(config)).encode(first, *second)
     except BaseException:
         assert result.failure
+        with pytest.raises(explorer.ExplorerError, match="would fail"):
+            segmentation.model_rows()
         return
+    rows = segmentation.model_rows()
+    assert ([row.id for row in rows], [row.type_id for row in rows]) == (expected.ids, expected.type_ids)
     kept = [3 + index for indices in result.kept for index in indices]
     assert (result.failure, result.length, kept) == (None, len(expected), [id for id in expected.ids if id >= 3])
 

@@ -183,6 +183,7 @@ def test_a_cache_that_cannot_be_written_does_not_stop_a_download(server, tmp_pat
         ("huggingface.co/org/open/", "main/tokenizer.json"),
         ("https://huggingface.co/org/open?library=transformers", "main/tokenizer.json"),
         ("https://hf.co/org/open/blob/v1.2/tokenizer.json#L3", "v1.2/tokenizer.json"),
+        ("https://huggingface.co/org/open/blob/main/other.json", "main/other.json"),
         ("https://huggingface.co/org/open/tree/main/tokenizer_2", "main/tokenizer_2/tokenizer.json"),
         ("https://huggingface.co/org/open/tree/refs%2Fpr%2F3", "refs%2Fpr%2F3/tokenizer.json"),
     ],
@@ -191,6 +192,26 @@ def test_a_pasted_address_is_a_name(server, address, path):
     assert hub.is_hub_name(address)
     hub.download(address, anonymous=True)
     assert server.requests[0][1] == f"/org/open/resolve/{path}"
+    assert hub.address_of(str(hub.address_of(address))) == hub.address_of(address)
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("gpt2", "gpt2"),
+        ("https://huggingface.co/org/open/tree/main", "open"),
+        ("https://huggingface.co/org/open/blob/main/tokenizer.json?download=true", "open"),
+        ("https://huggingface.co/org/open/blob/v2/second/other.json", "open@v2 second/other"),
+        ("https://huggingface.co/org/open/blob/main/old_tokenizer.json", "open old_tokenizer"),
+    ],
+)
+def test_a_tokenizer_is_named_after_its_model(address, name):
+    assert hub.address_of(address).short_name == name
+
+
+def test_the_address_of_another_kind_of_file_loads_nothing_in_its_place(server):
+    assert "give its name: org/open" in failure("https://huggingface.co/org/open/blob/main/tokenizer.model")
+    assert server.requests == []
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The bundled lessons: their figures are the library's, and what their words rely on is true."""
 
 import re
+import string
 
 import pytest
 import tokenizers
@@ -14,6 +15,7 @@ from explorer.analysis.lessons.prose import Figure
 from explorer.paths import ROOT
 from explorer.tokenizer.bundled import bundled_bytes, catalog
 from explorer.views.lesson import intro_body, outro_body
+from tests.tokenizer_files import bpe, tokenizer_file
 
 LESSONS = read_course().lessons
 
@@ -57,6 +59,27 @@ def test_figures_are_the_librarys():
     assert figure("bytes", "protein", "é猫") == Count(5, "byte")
     assert figure("vocabulary", "demo-bpe").number == library("demo-bpe").get_vocab_size()
     assert figure("pieces", "demo-bpe", "word " * 100).more
+
+
+@pytest.mark.parametrize("name", ["demo-bpe", "demo-unigram", "llama-style"])
+def test_quoted_figures_are_the_examples_own_tokens(name):
+    marks = [{"type": "Prepend", "prepend": "▁"}, {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}]
+    letters = bpe(["▁", "\n", "\t", *string.ascii_letters, *string.digits, *"+=:()"])
+    llama_style = tokenizer_file(letters, normalizer={"type": "Sequence", "normalizers": marks})
+    tokenizer = explorer.load(llama_style if name == "llama-style" else name)
+
+    def quoted_ids(lesson, *quotes):
+        figures = [Figure("ids", quote, 1) for quote in quotes]
+        values = work_out(figures, [tokenizer], "", example=LESSONS[lesson].example)
+        return [int(item) for each in figures for item in values[each].items]
+
+    def ids(text):
+        return explorer.segment(tokenizer, text, False).ids
+
+    assert quoted_ids("spaces", "water", " water", " Water") == ids("water water Water")
+    assert quoted_ids("digits", "1999", "+1=", "2000") == ids("1999+1=2000")
+    assert quoted_ids("code", "if ready:", "\n        go()") == ids("if ready:\n        go()")
+    assert quoted_ids("code", "if ready:", "\n\tgo()") == ids("if ready:\n\tgo()")
 
 
 def test_the_premium_is_measured_only_where_the_text_survives():

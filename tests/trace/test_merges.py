@@ -9,6 +9,7 @@ from explorer.analysis.trace import first_merges as module
 from explorer.analysis.trace.first_merges import first_merges
 from explorer.analysis.trace.merge_table import merge_table
 from explorer.tokenizer.bundled import catalog
+from explorer.views.first_merges import merge_table_frame
 from explorer.views.static import segmentation_body
 from tests.tokenizer_files import bpe, bundled_path, reference, tokenizer_file
 from tests.trace.samples import ONE_WORD
@@ -77,3 +78,16 @@ def test_the_table_pages_and_marks_repeated_pairs():
     page = merge_table(file, start=1, count=1)
     assert (page.matches, list(page.table.piece)) == (3, ["ba"])
     assert merge_table(file, "(*").matches == merge_table("demo-unigram", "a").matches == 0
+
+
+@pytest.mark.parametrize("query", ["·t he", " t he", "Ġt he", "·t + he", "·t\the"])
+def test_a_pair_is_found_however_it_is_written(query):
+    first = merge_table("demo-bpe", query).rows[0]
+    assert (first.left, first.right) == ("Ġt", "he")
+
+
+def test_every_pair_is_found_as_the_table_shows_it():
+    tokenizer = explorer.load("demo-bpe")
+    shown = merge_table_frame(merge_table(tokenizer), tokenizer.outline.spelling)
+    for row in [*shown[:40].itertuples(), *shown[shown.Makes.str.contains("↵|··|→")].itertuples()]:
+        assert row.Rank in [found.rank for found in merge_table(tokenizer, f"{row.Left} {row.Right}").rows[:2]]

@@ -141,11 +141,16 @@ def test_a_merge_listed_twice_has_its_last_rank():
     assert tokens["rank"][tokens.piece == "th"].item() == len(MERGES) + 1
 
 
+@pytest.mark.parametrize(("search", "ids"), [("10-12", [10, 11, 12]), ("[5, 7–8]", [5, 7, 8]), (" 5", []), ("-", [])])
+def test_the_default_search_takes_lists_and_ranges_of_ids(hello, search, ids):
+    assert hello.find(Query(search)).tokens.id.tolist() == ids
+
+
 def test_downloads():
     vocabulary = explorer.vocabulary(tokenizer_file(bpe(["=1+1", "007", 'a,"\n', "\0", "é"])))
     rows = list(csv.DictReader(io.StringIO(tokens_csv(vocabulary, Query()).decode("utf-8-sig"), newline="")))
     assert [row["text"] for row in rows] == ["'=1+1", "'007", 'a,"\n', "\0", "é"]
-    assert rows[-1]["bytes"] == "C3 A9"
+    assert [row["bytes"] for row in rows] == ["3D 31 2B 31", "30 30 37", "61 2C 22 0A", "00", "C3 A9"]
     restored = pd.read_parquet(io.BytesIO(tokens_parquet(vocabulary, Query())))
     pd.testing.assert_frame_equal(restored, vocabulary.tokens)
 

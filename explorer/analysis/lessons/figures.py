@@ -71,10 +71,35 @@ LANGUAGE_FIGURES: dict[str, Callable[[Tokenizer, str], Value]] = {
 }
 
 
+def _excerpt(whole: Segmentation, start: int, end: int) -> Segmentation | None:
+    """The tokens of a stretch, or None if a token reaches across either of its ends."""
+    tokens = whole.alignment
+    if any(((tokens.starts < edge) & (edge < tokens.ends)).any() for edge in (start, end)):
+        return None
+    return replace(whole, text=whole.text[start:end], alignment=tokens.between(start, end, shift=-start))
+
+
+def _quoted(tokenizer: Tokenizer, quote: str, example: str) -> Segmentation:
+    """A quote's tokens as the example has them. Alone, it would gain any mark that a text's start gets, as in `▁`."""
+    contexts = [example] if quote and quote in example else []
+    if quote[:1].isspace():
+        contexts.append(f"word{quote}")
+    for context in contexts:
+        start = context.index(quote)
+        if found := _excerpt(segment(tokenizer, context, False), start, start + len(quote)):
+            return found
+    return segment(tokenizer, quote, False)
+
+
 def work_out(
-    figures: Iterable[Figure], tokenizers: Sequence[Tokenizer], typed: str, language: str | None = None
+    figures: Iterable[Figure],
+    tokenizers: Sequence[Tokenizer],
+    typed: str,
+    language: str | None = None,
+    example: str = "",
 ) -> dict[Figure, Value]:
-    segmented = cache(lambda tokenizer, text: segment(tokenizer, text, add_special_tokens=False))
+    """`example` is the lesson's own, and `typed` is what its box holds now."""
+    in_box = cache(lambda tokenizer: segment(tokenizer, typed, add_special_tokens=False))
 
     def value(figure: Figure) -> Value:
         tokenizer = tokenizers[figure.tokenizer - 1]
@@ -82,6 +107,10 @@ def work_out(
             return TOKENIZER_FIGURES[figure.name](tokenizer)
         if language and figure.name in LANGUAGE_FIGURES:
             return LANGUAGE_FIGURES[figure.name](tokenizer, language)
-        return FIGURES[figure.name](segmented(tokenizer, typed if figure.text is None else figure.text))
+        if figure.text is None:
+            return FIGURES[figure.name](in_box(tokenizer))
+        if figure.name == "input":  # a model's input is a whole text
+            return FIGURES[figure.name](segment(tokenizer, figure.text, False))
+        return FIGURES[figure.name](_quoted(tokenizer, figure.text, example))
 
     return {figure: value(figure) for figure in figures}

@@ -16,6 +16,7 @@ from explorer.tokenizer.removals import own_span
 from explorer.tokenizer.words import Word, words
 
 _MOST_NAMED = 5
+_PLAIN_SPECIALS = "Here special tokens stay plain text, as chosen under Options."
 _FLAGS = {
     "lstrip": "remove the whitespace before them",
     "rstrip": "remove the whitespace after them",
@@ -75,19 +76,21 @@ def _of_added(tokens: list[Config], where: str, looked_for: Callable[[str], str]
     return joined(sentence, say(f"A match is cut out, and stays one token.{flags}"))
 
 
-def stages_before_model(engine: Engine, text: str) -> list[Stage]:
+def stages_before_model(engine: Engine, text: str, plain_specials: bool) -> list[Stage]:
     stages = []
     before = [Word(text, list(range(len(text))), list(range(1, len(text) + 1)))] if text else []
     for stage, upto in engine.derived(_plans):
         if upto is None:
             stages.append(stage)
             continue
-        after = list(words(upto, text))
+        after = list(words(upto, text, plain_specials))
         changed = [_look(word) for word in before] != [_look(word) for word in after]
         if stage.name == "normalizer":
             output = list(_changes(before, after))
         elif stage.name == "added tokens":
             output = [item for word in after for item in _with_stripped_whitespace(upto, text, word)]
+            if plain_specials:
+                stage = replace(stage, sentence=joined(stage.sentence, say(_PLAIN_SPECIALS)))
         else:
             output = list(map(_item, after))
         stages.append(replace(stage, output=output, changed=changed))

@@ -51,9 +51,9 @@ def _texts(stage: Stage) -> list[str] | None:
 
 
 def _run(
-    engine: Engine, text: str, ids: list[int]
+    engine: Engine, text: str, ids: list[int], plain_specials: bool
 ) -> tuple[list[Stage], Sentence, list[tuple[str, Sentence]], list[Stage]]:
-    before = stages_before_model(engine, text)
+    before = stages_before_model(engine, text, plain_specials)
     return before, sentences.of_model(engine), template_sentences(engine), decoder_stages(engine, ids)
 
 
@@ -64,10 +64,10 @@ def pipeline(tokenizer: Tokenizer, text: str) -> Pipeline:
 
 def follow(whole: Segmentation, end: int) -> Pipeline:
     """The stages' outputs are for the text up to `end`. Losses and the round trip are those of the whole text."""
-    tokenizer, text = whole.tokenizer, whole.text[:end]
-    shown = whole if text == whole.text else segment(tokenizer, text, add_special_tokens=False)
+    tokenizer, text, plain = whole.tokenizer, whole.text[:end], whole.plain_specials
+    shown = whole if text == whole.text else segment(tokenizer, text, False, plain_specials=plain)
     ids = shown.alignment.ids.tolist()
-    before, of_model, templates, decoders = tokenizer.run(_run, text, ids, chars=_USUAL_PASSES * len(text))
+    before, of_model, templates, decoders = tokenizer.run(_run, text, ids, plain, chars=_USUAL_PASSES * len(text))
     model = Stage("model", tokenizer.outline.model, of_model, model_output(shown))
     verdict = None
     with suppress(ExplorerError):  # the decoder's stage says why

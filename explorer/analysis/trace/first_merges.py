@@ -112,24 +112,24 @@ def _word_lifetimes(replay: Replay, all_merges: int) -> list[tuple[int, int, int
     ]
 
 
-def _block_lifetimes(engine: Engine, text: str) -> tuple[Lifetimes, dict[int, Piece], bool]:
+def _block_lifetimes(engine: Engine, text: str, plain_specials: bool) -> tuple[Lifetimes, dict[int, Piece], bool]:
     all_merges = len(engine.model["merges"])
     rows_of = cache(lambda replay: [row for row in _word_lifetimes(replay, all_merges) if row[MADE] < row[MERGED]])
     rows = [
         (token_id, word.starts[start], word.ends[end - 1], made, merged)
-        for word, replay in replays(engine, text)
+        for word, replay in replays(engine, text, plain_specials=plain_specials)
         for token_id, start, end, made, merged in rows_of(replay)
     ]
     pieces = {token_id: piece for token_id in {row[ID] for row in rows} if (piece := engine.piece(token_id))}
     return np.array(rows, np.uint32).reshape(-1, 5), pieces, engine.model["ignore_merges"]
 
 
-def first_merges(tokenizer: Tokenizer, text: str) -> FirstMerges:
+def first_merges(tokenizer: Tokenizer, text: str, *, plain_specials: bool = False) -> FirstMerges:
     """The text's tokens under the first N merges of a BPE, for every N."""
     tokenizer = load(tokenizer)
     if tokenizer.outline.model != "BPE":
         raise ExplorerError(f"{tokenizer.name} is a {tokenizer.outline.model} model. Only BPE has merges.")
-    full, cuts = segment(tokenizer, text, add_special_tokens=False), tokenizer.outline.cuts
+    full, cuts = segment(tokenizer, text, False, plain_specials=plain_specials), tokenizer.outline.cuts
     blocks = list(cuts.blocks(text, _BLOCK_CHARS)) or [(0, 0)]
     if (longest := max(end - start for start, end in blocks)) > limits.FIRST_MERGES_UNCUT_CHARS:
         raise ExplorerError(
@@ -141,7 +141,9 @@ def first_merges(tokenizer: Tokenizer, text: str) -> FirstMerges:
     for start, end in blocks:
         lead = cuts.leads[text[start]] if start else ""
         block = lead + text[start:end]
-        table, found, has_shortcut = tokenizer.run(_block_lifetimes, block, chars=REPLAY_COST * len(block))
+        table, found, has_shortcut = tokenizer.run(
+            _block_lifetimes, block, plain_specials, chars=REPLAY_COST * len(block)
+        )
         table = table[table[:, START] >= len(lead)]
         table[:, [START, END]] += start - len(lead)
         tables.append(table)

@@ -29,7 +29,7 @@ def passage_count(text: str) -> int:
     return max(-(-len(text) // PASSAGE_CHARS), 1)
 
 
-def passage(tokenizer: Tokenizer, text: str, number: int = 0) -> Passage:
+def passage(tokenizer: Tokenizer, text: str, number: int = 0, plain_specials: bool = False) -> Passage:
     """Trace only what the numbered passage depends on: the text between the safe cuts around it."""
     check_text(text)
     cuts, most = tokenizer.outline.cuts, limits.STEPPED_WORD_CHARS
@@ -39,7 +39,7 @@ def passage(tokenizer: Tokenizer, text: str, number: int = 0) -> Passage:
     if not (in_context := right - left <= most):
         block = start - start % most
         left, right, lead = max(left, block), min(right, max(block + most, end)), lead if left >= block else ""
-    traced, shift = trace(tokenizer, lead + text[left:right]), left - len(lead)
+    traced, shift = trace(tokenizer, lead + text[left:right], plain_specials=plain_specials), left - len(lead)
     return Passage(words_within(traced.words, start - shift, end - shift, len(lead)), traced, shift, in_context)
 
 

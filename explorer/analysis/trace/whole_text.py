@@ -108,27 +108,29 @@ def word_replayer(engine: Engine) -> Callable[[str], Replay]:
     return cache(partial(MODELS[engine.model["type"]], engine))
 
 
-def replays(engine: Engine, text: str, replay: Callable[[str], Replay] | None = None) -> Iterator[tuple[Word, Replay]]:
+def replays(
+    engine: Engine, text: str, replay: Callable[[str], Replay] | None = None, plain_specials: bool = False
+) -> Iterator[tuple[Word, Replay]]:
     """The words come from the real normalizer and pre-tokenizer. What happens to them next is worked out here."""
     replay = replay or word_replayer(engine)
-    for word in words(engine, text):
+    for word in words(engine, text, plain_specials):
         if word.added_id is None:
             yield word, replay(word.text)
         else:
             yield word, AddedToken(word.text, [Symbol(word.added_id, word.text, 0, 1)], [])
 
 
-def _trace(engine: Engine, text: str) -> tuple[list[WordTrace], Alignment, float | None]:
+def _trace(engine: Engine, text: str, plain_specials: bool) -> tuple[list[WordTrace], Alignment, float | None]:
     traced = [
         WordTrace(replay, engine.spelling, word.starts[0], word.ends[-1], [word.starts[t.start] for t in replay.tokens])
-        for word, replay in replays(engine, text)
+        for word, replay in replays(engine, text, plain_specials=plain_specials)
     ]
-    return traced, align(engine, text), engine.model.get("dropout")
+    return traced, align(engine, text, plain_specials), engine.model.get("dropout")
 
 
-def trace(tokenizer: Tokenizer, text: str) -> Trace:
+def trace(tokenizer: Tokenizer, text: str, *, plain_specials: bool = False) -> Trace:
     """Each word's way to its tokens, step by step. Time and memory grow in line with the text."""
     tokenizer = load(tokenizer)
     check_text(text)
-    traced, alignment, dropout = tokenizer.run(_trace, text, chars=REPLAY_COST * len(text))
-    return Trace(traced, Segmentation(tokenizer, text, alignment, add_special_tokens=False), dropout)
+    traced, alignment, dropout = tokenizer.run(_trace, text, plain_specials, chars=REPLAY_COST * len(text))
+    return Trace(traced, Segmentation(tokenizer, text, alignment, False, plain_specials), dropout)

@@ -72,7 +72,7 @@ def _search(engine: Engine, wanted: str, mode: Mode) -> tuple[Bools, Bools]:
     """The rows that match, and those of them that match exactly."""
     table = engine.derived(token_table)
     matches, exact = np.zeros((2, len(table.ids)), bool)
-    if mode == "id" or (mode == "any" and regex.fullmatch("[0-9]{1,18}", wanted)):
+    if mode == "id" or (mode == "any" and _lists_ids(wanted)):
         exact |= _by_id(table, wanted)
     if mode in ("any", "text"):
         texts, folded = engine.derived(_folded_texts), wanted.casefold()
@@ -91,9 +91,19 @@ def _folded_texts(engine: Engine) -> list[str]:
     return list(map(str.casefold, engine.derived(token_table).texts))
 
 
+def _list_items(wanted: str) -> list[str]:
+    return [*filter(str.strip, regex.split(r"[,;]|(?<=[0-9])\s+(?=[0-9])", wanted.strip("[]() ")))]
+
+
+def _lists_ids(wanted: str) -> bool:
+    """After a space, a number is the text of a token."""
+    items = _list_items(wanted)
+    return bool(items) and not wanted.startswith(" ") and all(map(_ID_RANGE.fullmatch, items))
+
+
 def _by_id(table: TokenTable, wanted: str) -> Bools:
     matches = np.zeros(len(table.ids), bool)
-    for part in filter(str.strip, regex.split(r"[,;]|(?<=[0-9])\s+(?=[0-9])", wanted.strip("[]() "))):
+    for part in _list_items(wanted):
         if not (span := _ID_RANGE.fullmatch(part)):
             raise ExplorerError(f"{part[:30]!r} is not an id. Give whole numbers or ranges, such as 5, 100-120.")
         matches |= (table.ids >= int(span[1])) & (table.ids <= int(span[2] or span[1]))
