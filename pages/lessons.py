@@ -4,14 +4,9 @@ import streamlit as st
 
 from explorer.analysis.lessons.course import read_course
 from explorer.ui.components import show_view
-from explorer.ui.lessons.choosing import (
-    choose_first_tokenizer,
-    choose_lesson,
-    names_on_shelf,
-    previous_and_next,
-    show_note,
-)
+from explorer.ui.lessons.choosing import choose_lesson, previous_and_next
 from explorer.ui.lessons.example import figures_of, offer_to_restore, show_learning, show_tokens
+from explorer.ui.lessons.tokenizers import choose_first_tokenizer, names_on_shelf
 from explorer.ui.messages import say
 from explorer.views.lesson import intro_body, outro_body
 
@@ -29,11 +24,11 @@ with st.container(gap="xsmall"):
         names = names_on_shelf(lesson, first) if first else []
         for problem in course.problems:
             say("error", problem)
-        show_note()
-    shown = show_tokens(lesson, names) if names else show_learning(lesson)
-    with st.container(gap="xsmall"):
-        values = figures_of(lesson, shown)
-        show_view(outro_body(lesson, values), "lesson.css", key="lesson-outro")
-        offer_to_restore(shown)
-    with intro:
-        show_view(intro_body(lesson, values), "lesson.css", key="lesson-intro")
+    if names or not first:
+        shown = show_tokens(lesson, names) if first else show_learning(lesson)
+        with st.container(gap="xsmall"):
+            values = figures_of(lesson, shown)
+            show_view(outro_body(lesson, values), "lesson.css", key="lesson-outro")
+            offer_to_restore(shown)
+        with intro:
+            show_view(intro_body(lesson, values), "lesson.css", key="lesson-intro")

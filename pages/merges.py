@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from explorer.ui.components import live_text
+from explorer.ui.controls import first_of, open_tab
 from explorer.ui.merges import show_first_merges, show_merge_table
 from explorer.ui.state import desk
 from explorer.ui.stepper import show_stepper
+from explorer.ui.text_box import shared_text
 
-text = live_text(form="input-only", rerun=True)
+STEPS, FEWER, TABLE = TABS = ("Step by step", "First N merges", "Merge table")
+
+text, plain_specials = shared_text()
 tokenizer, position = desk().tokenizer, desk().focus.pop("merges", None)
+if position is not None:
+    first_of("merges-tab", TABS).change(STEPS)
+tab, has_tabs = first_of("merges-tab", TABS), bool(tokenizer.outline.merges)
 
-if tokenizer.outline.merges:
-    steps, fewer, table = st.tabs(["Step by step", "First N merges", "Merge table"], key="merges", on_change="rerun")
-    if steps.open:
-        with steps:
-            show_stepper(tokenizer, text, "stepper", position=position, takes_page_keys=True)
-    if fewer.open:
-        with fewer:
-            show_first_merges(tokenizer, text)
-    if table.open:
-        with table:
-            show_merge_table(tokenizer)
-else:
-    show_stepper(tokenizer, text, "stepper", position=position, takes_page_keys=True)
+with open_tab(TABS, tab) if has_tabs else st.container():
+    if not has_tabs or tab.value == STEPS:
+        show_stepper(tokenizer, text, "stepper", position=position, plain_specials=plain_specials)
+    elif tab.value == FEWER:
+        show_first_merges(tokenizer, text, plain_specials)
+    else:
+        show_merge_table(tokenizer)

@@ -6,16 +6,18 @@ from explorer import limits
 from explorer.analysis.cells import grapheme_edge
 from explorer.analysis.pipeline.whole import follow
 from explorer.analysis.segmentation import segment
-from explorer.ui.components import live_text, show_view
+from explorer.ui.components import show_view
 from explorer.ui.state import desk
+from explorer.ui.text_box import shared_text
 from explorer.views.pipeline import pipeline_body
 
-text = live_text(form="input-only", rerun=True)
+text, plain_specials = shared_text()
 tokenizer, end = desk().tokenizer, grapheme_edge(text, limits.PIPELINE_PAGE_CHARS)
 # Editing the last segmentation encodes only what changed, however long the text is.
 last = st.session_state.get("pipeline-segmentation")
-whole = last.edited(text) if last and last.tokenizer == tokenizer else segment(tokenizer, text, False)
-st.session_state["pipeline-segmentation"] = whole
+if not last or (last.tokenizer, last.plain_specials) != (tokenizer, plain_specials):
+    last = segment(tokenizer, "", False, plain_specials=plain_specials)
+st.session_state["pipeline-segmentation"] = whole = last.edited(text)
 with st.container():
     if end < len(text):
         st.caption(

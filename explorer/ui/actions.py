@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from explorer.ui.components import component
-from explorer.ui.state import desk
+from explorer.ui.state import look
 
 
 class Action(NamedTuple):
@@ -31,4 +31,4 @@ def show_actions(
             before_rerun(action)
 
     view = component("actions-app.js", *sheets)
-    return _parsed(view(data={"html": html, "look": desk().look}, key=key, on_action_change=asked).action)
+    return _parsed(view(data={"html": html, "look": look()}, key=key, on_action_change=asked).action)

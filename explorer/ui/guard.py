@@ -1,4 +1,4 @@
-"""Middleware that turns away other sites, and gives each visitor a cookie by which a reload finds their desk."""
+"""Middleware that turns away other sites, and gives each visitor a cookie by which a new tab finds their uploads."""
 
 from fnmatch import fnmatch
 from ipaddress import ip_address
@@ -11,7 +11,13 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from explorer.ui.state import VISITOR_COOKIE, new_secret
+from explorer.ui.desks import new_secret
+from explorer.ui.state import VISITOR_COOKIE
+
+_REFUSAL = (
+    "This host or origin is not allowed. Behind a proxy, name the public host in STREAMLIT_SERVER_ALLOWED_HOSTS, "
+    "and either pass the Host header on or name the public origin in STREAMLIT_SERVER_CORS_ALLOWED_ORIGINS."
+)
 
 
 def is_loopback(host: str) -> bool:
@@ -45,7 +51,7 @@ class Guard:
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
         if _is_foreign(request.headers.get("host", ""), request.headers.get("origin")):
-            refusal = PlainTextResponse("This host or origin is not allowed.", 403)
+            refusal = PlainTextResponse(_REFUSAL, 403)
             return await (refusal if scope["type"] == "http" else WebSocketClose(1008))(scope, receive, send)
 
         async def send_with_cookie(message: Message) -> None:
@@ -53,9 +59,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 if headers.get("content-type", "").startswith("text/html"):
                     secure = "; Secure" if request.url.is_secure else ""
-                    headers.append(
-                        "set-cookie", f"{VISITOR_COOKIE}={new_secret()}; Path=/; HttpOnly; SameSite=Lax{secure}"
-                    )
+                    # With no path, it belongs to the folder in which the browser sees the app.
+                    headers.append("set-cookie", f"{VISITOR_COOKIE}={new_secret()}; HttpOnly; SameSite=Lax{secure}")
             await send(message)
 
         await self._app(scope, receive, send if VISITOR_COOKIE in request.cookies else send_with_cookie)

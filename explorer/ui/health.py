@@ -8,11 +8,14 @@ from explorer.analysis.health import Health, check
 from explorer.analysis.health.compatibility import ALWAYS_REPAIRED
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.actions import show_actions
+from explorer.ui.controls import field, remembered
+from explorer.ui.jobs import Job
 from explorer.ui.memo import memo
-from explorer.ui.messages import errors_shown
 from explorer.ui.navigation import go_to
+from explorer.ui.saving import pressed, save_button
 from explorer.ui.state import desk
 from explorer.views.health import SHEETS, health_body
+from explorer.views.options import Options
 
 _CHANGE_STYLE = "font-size:0.85em;line-height:1.35;padding-left:1.5rem;overflow-wrap:anywhere"
 
@@ -33,7 +36,8 @@ def show_findings(health: Health) -> None:
         if action.name == "tokens":
             desk().focus = {"vocabulary": finding.token_ids}
             go_to("vocabulary")
-        desk().set_text(finding.example or "")
+        # With the visitor's options, the example might not show what the finding says.
+        desk().draft.replace(finding.example or "", Options(chips=desk().draft.options.chips))
         go_to("segment")
 
 
@@ -44,25 +48,26 @@ def show_repair(health: Health) -> None:
     codes = []
     for finding in health.findings:
         if finding.fix:
-            key, is_forced = f"repair-{health.tokenizer.key}-{finding.code}", finding.code in ALWAYS_REPAIRED
+            wanted = remembered(f"repair-{health.tokenizer.key[:12]}-{finding.code}", True)
             with st.container(gap=None):
-                codes += [finding.code] * st.checkbox(finding.title, value=True, disabled=is_forced, key=key)
+                if field(st.checkbox, finding.title, wanted, disabled=finding.code in ALWAYS_REPAIRED):
+                    codes.append(finding.code)
                 st.html(f'<div style="{_CHANGE_STYLE}">{escape(finding.fix.change)}</div>')
+    shape = {"disabled": not codes, "width": "stretch"}
     file_name = f"{health.tokenizer.name}-repaired.json"
-    st.download_button(
-        "Download",
-        lambda: health.repair(codes).data,
-        file_name,
-        "application/json",
-        type="primary",
-        on_click="ignore",
-        disabled=not codes,
-        width="stretch",
+    save_button("Download", file_name, lambda: health.repair(codes).data, type="primary", **shape)
+    if pressed("Add to my tokenizers", "add-repaired", help="To check it, or compare the two.", **shape):
+        _add_repaired(health, codes)
+
+
+def _add_repaired(health: Health, codes: list[str]) -> None:
+    current = desk()
+
+    def beside_the_original(name: str) -> None:
+        current.compare([health.tokenizer.name, name])
+        current.select(name)
+
+    current.jobs.start(
+        Job("Repairing", lambda _: current.shelf.add(health.repair(codes).tokenizer), beside_the_original)
     )
-    if st.button("Add to my tokenizers", disabled=not codes, width="stretch", help="To check it, or compare the two."):
-        with errors_shown(), st.spinner("Repairing…"):
-            current = desk()
-            name = current.shelf.add(health.repair(codes).tokenizer)
-            current.compared = [current.selected, name]
-            current.select(name)
-            st.rerun()
+    st.rerun()

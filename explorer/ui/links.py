@@ -1,35 +1,72 @@
-"""Open a copied link: `?tokenizer=gpt2&text=hello`. It can name a loaded or a Hub tokenizer, never a file."""
+"""Copied links: `?tokenizer=protein&text=MKV`. One can name a loaded or a Hub tokenizer, and never carries a file."""
+
+from dataclasses import fields, replace
+from itertools import zip_longest
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from explorer import limits
-from explorer.errors import ExplorerError
 from explorer.tokenizer import hub
-from explorer.ui.hub_loading import add_from_hub
-from explorer.ui.messages import errors_shown
+from explorer.tokenizer.bundled import catalog
+from explorer.ui.desks import Desk
+from explorer.ui.hub_loading import fetch_missing
+from explorer.ui.shelf import MOST_NAME_CHARS, Reference, offered
 from explorer.ui.state import desk
+from explorer.views.options import Options
+
+_PARAMETERS = {"tokenizer", "digest", "text", *(each.name for each in fields(Options))}
+_WELL_KNOWN = {name.rpartition("/")[2]: name for name in hub.WELL_KNOWN}
 
 
-def follow_link() -> None:
+def link_query(references: list[Reference]) -> str:
+    """The tokenizers' part of a link. The browser adds the text and the options."""
+    # Only a Hub model's name has a slash.
+    names = [("tokenizer", each.link_name or each.name.replace("/", " ")) for each in references]
+    digests = [("digest", each.digest) for each in references]
+    return urlencode(names + digests if any(each.digest for each in references) else names)
+
+
+def follow_link(is_comparison: bool) -> None:
     current, query = desk(), st.query_params
-    names = []
-    for wanted in query.get_all("tokenizer")[: limits.COMPARED_TOKENIZERS]:
-        with errors_shown():
-            names.append(_name_on_shelf(wanted))
-    if names:
-        current.select(names[0])
-    if len(names) > 1:
-        current.compared = list(dict.fromkeys(names))
+    names = query.get_all("tokenizer")[: limits.COMPARED_TOKENIZERS]
+    digests = query.get_all("digest")[: len(names)]
+    wanted = [_meant(current, name, digest) for name, digest in zip_longest(names, digests, fillvalue="")]
+    if wanted:
+        current.choose(wanted[0])
+        if len(wanted) > 1 or is_comparison:
+            current.compared = list(dict.fromkeys(wanted))
+        fetch_missing(current)
     if "text" in query:
-        current.set_text(query["text"])
+        current.draft.replace(query["text"], Options.from_link(query))
     # Left in the address, they would undo the visitor's own changes at a reload.
-    for parameter in {"tokenizer", "text"} & query.keys():
-        del query[parameter]
+    if _PARAMETERS & query.keys():
+        query.from_dict({name: value for name, value in query.items() if name not in _PARAMETERS})
 
 
-def _name_on_shelf(wanted: str) -> str:
-    if known := desk().shelf.linked(wanted):
-        return known
-    if "/" in wanted and hub.is_hub_name(wanted):
-        return add_from_hub(wanted)
-    raise ExplorerError(f"This link is for {wanted[:80]!r}, which is not loaded here. Upload that file in the sidebar.")
+def _meant(current: Desk, name: str, digest: str) -> Reference:
+    shelf, wanted = current.shelf, Reference(name[:MOST_NAME_CHARS], digest, name)
+    if name in [*catalog(), *(each.name for each in offered)] and not shelf.linked(name):
+        shelf.restore()
+    if found := shelf.find(wanted):
+        return shelf.reference(found)
+    if "/" in name and hub.is_hub_name(name):
+        return _on_hub(current, hub.address_of(name), digest)
+    if digest:
+        return wanted._replace(link_name=None)
+    if name in shelf.entries:
+        current.tell("info", f"This link does not say which file “{name}” is, so it opens your own of that name.")
+        return shelf.reference(name)
+    if name in _WELL_KNOWN:
+        current.tell("info", f"This link does not say which file “{name}” is, so it opens {_WELL_KNOWN[name]}.")
+        return _on_hub(current, hub.address_of(_WELL_KNOWN[name]), digest)
+    return wanted
+
+
+def _on_hub(current: Desk, address: hub.Address, digest: str) -> Reference:
+    """In a link with no digest, the address of any file has always stood for the tokenizer.json beside it."""
+    folder, slash, file = address.file.rpartition("/")
+    if not digest and file != hub.USUAL_FILE:
+        current.tell("info", f"This link names {file} and gives no digest, so it opens the {hub.USUAL_FILE} beside it.")
+        address = replace(address, file=f"{folder}{slash}{hub.USUAL_FILE}")
+    return Reference(address.short_name, digest, str(address))

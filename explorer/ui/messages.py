@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
-from typing import Literal
 
 import streamlit as st
 
 from explorer.errors import ExplorerError, InternalError
-
-Tone = Literal["error", "warning", "info", "success"]
+from explorer.ui.desks import Tone
+from explorer.ui.state import desk
 
 
 def say(tone: Tone, message: str) -> None:
@@ -24,3 +23,17 @@ def errors_shown() -> Iterator[None]:
         yield
     except (ExplorerError, InternalError) as error:
         say("error", str(error))
+
+
+@contextmanager
+def said_with_buttons(tone: Tone, message: str) -> Iterator[None]:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say(tone, message)
+        yield
+
+
+def show_notices() -> None:
+    current = desk()
+    for notice in current.notices:
+        with said_with_buttons(*notice):
+            st.button("Dismiss", key=f"dismiss-{hash(notice)}", on_click=current.dismiss, args=[notice])

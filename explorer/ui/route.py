@@ -1,58 +1,72 @@
-"""The typing route: each key press comes here, without a Streamlit rerun."""
+"""The routes that need no Streamlit rerun. A request carries a desk's secret, and reaches only that desk."""
 
 import asyncio
 import time
 from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 import orjson
 from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from explorer import limits
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.state import Desk, desk_with_secret
-from explorer.views.live import LiveView
+from explorer.ui.desks import Desk
+from explorer.ui.drafts import Draft
+from explorer.ui.visitors import desk_with_secret, touch
+from explorer.views.live import LiveView, Reply, too_long
+from explorer.views.options import Options
+from explorer.workers.callers import Caller, on_behalf_of
 
 # JSON can spend six characters on one of the text.
-_MOST_MESSAGE_CHARS = 6 * (limits.TEXT_CHARS + limits.SECOND_TEXT_CHARS) + 10_000
+_MOST_MESSAGE_CHARS = 6 * (limits.TEXT_CHARS + 2 * limits.SECOND_TEXT_CHARS) + 10_000
+_THREADS_PER_VISITOR = 4
+_UNKNOWN_PAGE = "The server does not know this page any more. Your text is kept. Reconnecting…"
+
+# A message that waits for a worker holds one of the server's threads.
+_threads: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
 
 class _Typist:
-    """One text box. Every message must carry the secret of a desk, and reaches only that desk's tokenizers."""
+    """One text box."""
 
     _desk: Desk
-    _box: str  # names one of the desk's examples; empty for its shared text
+    _draft: Draft | None
+    _revision: str
 
     def __init__(self) -> None:
-        self._view = LiveView(self._find, self._keep_text, links=True)
+        self._view = LiveView(self._find, self._keep, links=True)
 
     def _find(self, name: str) -> Tokenizer:
         return self._desk.shelf.get(name)
 
-    def _keep_text(self, text: str) -> None:
-        if not self._box:
-            self._desk.text = text
-        elif self._box in self._desk.examples:
-            self._desk.examples[self._box] = text
-        self._desk.touch()
+    def _keep(self, text: str | None, options: Options) -> None:
+        if self._draft:
+            self._draft.typed(text, options, self._revision)
+        touch(self._desk)
 
-    def answer(self, received: str) -> str:
-        return orjson.dumps(self._reply(received)).decode()
-
-    def _reply(self, received: str) -> dict[str, Any]:
+    async def answer(self, received: str) -> Reply:
         if len(received) > _MOST_MESSAGE_CHARS:
-            return {"error": f"This text is over the limit of {limits.TEXT_CHARS:,} characters."}
+            return {"error": str(too_long())}
         try:
             message = orjson.loads(received)
             desk = desk_with_secret(message["desk"])
         except (ValueError, KeyError, TypeError):
             desk = None
         if desk is None:
-            problem = "The server does not know this page any more. Your text is kept. Reconnecting…"
-            return {"error": problem, "needsNewDesk": True}
-        self._desk, self._box = desk, str(message.get("box", ""))
-        return self._view.answer(message)
+            return {"error": _UNKNOWN_PAGE, "needsNewDesk": True}
+        async with _threads.setdefault(desk.shelf.visitor, asyncio.Semaphore(_THREADS_PER_VISITOR)):
+            return await run_in_threadpool(self._reply, desk, message)
+
+    def _reply(self, desk: Desk, message: dict[str, Any]) -> Reply:
+        self._desk, self._revision = desk, str(message.get("revision"))
+        self._draft = desk.drafts.get(str(message.get("box", "")))
+        with on_behalf_of(Caller(desk.shelf.visitor)):
+            reply = self._view.answer(message)
+        return reply | {"changesPage": bool(self._draft and self._draft.differs_from_page)}
 
 
 async def typing_route(socket: WebSocket) -> None:
@@ -61,5 +75,15 @@ async def typing_route(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):  # Starlette raises the second on a socket already closed
         while (received := (await socket.receive()).get("text")) is not None:
             next_turn = time.monotonic() + 1 / limits.TYPING_MESSAGES_PER_SECOND
-            await socket.send_text(await run_in_threadpool(typist.answer, received))
+            await socket.send_text(orjson.dumps(await typist.answer(received)).decode())
             await asyncio.sleep(next_turn - time.monotonic())
+
+
+async def saved_route(request: Request) -> Response:
+    """Hands over a file that a save button has made, once."""
+    desk = desk_with_secret(request.headers.get("x-desk"))
+    file = desk and desk.saved.get(file_id := request.query_params.get("id", ""))
+    if not desk or not file:
+        return Response(status_code=404)
+    desk.saved = {other: each for other, each in desk.saved.items() if other != file_id}
+    return Response(file.data, media_type="application/octet-stream")

@@ -18,6 +18,7 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from streamlit import config
 
 from explorer import limits, ui
 from explorer.terminal import show_log
@@ -26,11 +27,11 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui import shelf
 from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
-from explorer.ui.route import typing_route
-from explorer.ui.state import forget_idle_visitors
+from explorer.ui.route import saved_route, typing_route
+from explorer.ui.visitors import forget_idle_visitors
 from explorer.workers.pool import FOREGROUND
 
-TYPING_ROUTE = "typing"
+_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _SWEEP_SECONDS = 60
 _WARMED = 4
 _FIRST_PAGE_SECONDS = 3
@@ -45,12 +46,16 @@ def app_path(name: str) -> str:
 
 
 async def _to_first_page(request: Request) -> RedirectResponse:
-    """Streamlit serves the first page only at the root."""
-    return RedirectResponse(app_path("") + (f"?{request.url.query}" if request.url.query else ""))
+    """Streamlit serves the first page only at the root. A proxy may have put that anywhere."""
+    return RedirectResponse(f"./?{request.url.query}".removesuffix("?"))
 
 
 def routes() -> list[BaseRoute]:
-    return [WebSocketRoute(app_path(TYPING_ROUTE), typing_route), Route(app_path("segment"), _to_first_page)]
+    return [
+        WebSocketRoute(app_path("typing"), typing_route),
+        Route(app_path("saved"), saved_route, methods=["POST"]),
+        Route(app_path("segment"), _to_first_page),
+    ]
 
 
 def middleware() -> list[Middleware]:
@@ -81,6 +86,8 @@ async def _sweep() -> None:
 @asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     show_log(logging.WARNING)
+    if allowed := st.get_option("server.allowedHosts"):  # Streamlit would refuse its WebSocket on loopback
+        config.set_option("server.allowedHosts", [*allowed, *_LOOPBACK_HOSTS])
     # A key press changes threads several times, and would wait 5 ms at each for a page that is being drawn.
     sys.setswitchinterval(0.001)
     # Starlette would pass any upload of over 1 MB through a file on disk.

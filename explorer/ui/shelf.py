@@ -1,25 +1,30 @@
 """The tokenizers that one visitor can choose from, and the other things that they uploaded."""
 
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
-from weakref import WeakSet
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.tokenizer.bundled import bundled_bytes, catalog
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import distinct_name
+from explorer.ui.uploaded_corpus import UploadedCorpus
 from explorer.views.marks import label
 
 MOST_NAME_CHARS = 60
+_DIGEST_CHARS = 12
+
+Purpose = Literal["corpus", "parallel", "training"]
 
 # Named on the command line, and offered to every visitor.
 offered: list[Tokenizer] = []
 
-_shelves: WeakSet["Shelf"] = WeakSet()
-_accounts = threading.Lock()
+# One lock for all shelves, since they share the server's room.
+_accounts = threading.RLock()
 
 
 @cache
@@ -27,55 +32,86 @@ def bundled(name: str) -> Tokenizer:
     return Tokenizer.from_bytes(bundled_bytes(name), name)
 
 
-@dataclass(frozen=True)
+class Reference(NamedTuple):
+    """Names a tokenizer that may be renamed, removed, or on someone else's shelf."""
+
+    name: str
+    digest: str = ""  # empty where any tokenizer of that `link_name` will do
+    link_name: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Entry:
     loaded: Tokenizer | None  # None for a bundled one, which is loaded on first use
     link_name: str | None  # what brings it back in someone else's browser; None for an upload
     own: bool = False  # whether it counts towards the visitor's limits
     bundled_name: str | None = None
 
+    @property
+    def digest(self) -> str:
+        return self.loaded.key[:_DIGEST_CHARS] if self.loaded else ""
+
+    def answers_to(self, reference: Reference) -> bool:
+        if reference.digest:
+            return self.digest == reference.digest
+        return self.link_name is not None and self.link_name == reference.link_name
+
 
 class Shelf:
-    """Belongs to one visitor, in memory only. All their tabs share it."""
+    """Belongs to one visitor, in memory only. All their tabs and jobs share it, so its tables are never edited."""
 
-    def __init__(self) -> None:
+    def __init__(self, visitor: str, make_room_on_server: Callable[["Shelf", int], None]) -> None:
+        self.visitor, self._make_room_on_server = visitor, make_room_on_server
         self.entries: dict[str, Entry] = {}
-        self._kept: dict[str, tuple[Any, int]] = {}
+        self._files: dict[Purpose, Sequence[UploadedCorpus]] = {}
+        self._results: WeakKeyDictionary[object, int] = WeakKeyDictionary()
         self.restore()
-        with _accounts:
-            _shelves.add(self)
 
     def restore(self) -> None:
         """Put back the offered and bundled tokenizers that were removed."""
-        present = {entry.link_name for entry in self.entries.values()}
         standard = {each.name: Entry(each, each.name) for each in offered}
         standard |= {name: Entry(None, name, bundled_name=name) for name in catalog() if name not in standard}
-        for name, entry in standard.items():
-            if name not in present:
-                self.entries[distinct_name(name, self.entries)] = entry
+        with _accounts:
+            for name, entry in standard.items():
+                if not self.linked(name):
+                    self.entries = self.entries | {distinct_name(name, self.entries): entry}
 
     @property
     def names(self) -> list[str]:
         """The visitor's own first."""
-        return sorted(self.entries, key=lambda name: not self.entries[name].own)
+        entries = self.entries
+        return sorted(entries, key=lambda name: not entries[name].own)
+
+    def entry(self, name: str) -> Entry:
+        if entry := self.entries.get(name):
+            return entry
+        raise ExplorerError("That tokenizer is no longer loaded. Choose another in the sidebar.")
 
     def get(self, name: str) -> Tokenizer:
-        entry = self.entries.get(name)
-        if entry is None:
-            raise ExplorerError("That tokenizer is no longer loaded. Choose another in the sidebar.")
+        entry = self.entry(name)
         return (entry.loaded or bundled(entry.bundled_name)).renamed(name)
 
+    def reference(self, name: str) -> Reference:
+        entry = self.entry(name)
+        return Reference(name, entry.digest, entry.link_name)
+
+    def find(self, reference: Reference) -> str | None:
+        """The name under which this shelf has that tokenizer."""
+        matches = [name for name, entry in self.entries.items() if entry.answers_to(reference)]
+        return reference.name if reference.name in matches else next(iter(matches), None)
+
     def linked(self, link_name: str) -> str | None:
-        """The name under which this shelf has the tokenizer that a link names."""
-        by_link = {entry.link_name: name for name, entry in self.entries.items()}
-        return by_link.get(link_name, link_name if link_name in self.entries else None)
+        return self.find(Reference(link_name, link_name=link_name))
+
+    def name_of(self, wanted: Entry) -> str | None:
+        return next((name for name, entry in self.entries.items() if entry is wanted), None)
 
     def add(self, tokenizer: Tokenizer, link_name: str | None = None) -> str:
         """Returns the name that it got, which no other has."""
-        for name, entry in self.entries.items():
-            if entry.loaded == tokenizer:
-                return name
         with _accounts:
+            for name, entry in self.entries.items():
+                if entry.loaded == tokenizer and link_name in (None, entry.link_name):
+                    return name
             if sum(entry.own for entry in self.entries.values()) >= limits.VISITOR_TOKENIZERS:
                 raise ExplorerError(
                     f"You have added {limits.VISITOR_TOKENIZERS} tokenizers. Remove one to add another."
@@ -86,36 +122,73 @@ class Shelf:
         return name
 
     def rename(self, name: str, wanted: str) -> str:
-        wanted = distinct_name(_tidy(wanted), self.entries.keys() - {name})
-        self.entries = {wanted if key == name else key: entry for key, entry in self.entries.items()}
+        with _accounts:
+            wanted = distinct_name(_tidy(wanted), self.entries.keys() - {name})
+            self.entries = {wanted if key == name else key: entry for key, entry in self.entries.items()}
         return wanted
 
     def remove(self, name: str) -> None:
-        self.entries = {key: entry for key, entry in self.entries.items() if key != name}
-        if not self.entries:
-            self.restore()
-
-    def keep(self, key: str, value: Any, size: int) -> None:
-        """Hold on to an upload or a result across reloads. `size` is its bytes, which count towards the limits."""
         with _accounts:
-            self._make_room(size - self._kept.get(key, (None, 0))[1])
-            self._kept[key] = (value, size)
+            self.entries = {key: entry for key, entry in self.entries.items() if key != name}
+            if not self.entries:
+                self.restore()
 
-    def kept(self, key: str, default: Any = None) -> Any:
-        return self._kept.get(key, (default, 0))[0]
+    def files(self, purpose: Purpose) -> Sequence[UploadedCorpus]:
+        return self._files.get(purpose, ())
+
+    def set_files(self, purpose: Purpose, files: Sequence[UploadedCorpus]) -> None:
+        with _accounts:
+            self._make_room(_size_of(files) - _size_of(self.files(purpose)))
+            self._files = self._files | {purpose: files}
+
+    def add_file(self, purpose: Purpose, file: UploadedCorpus) -> None:
+        with _accounts:
+            if len(self.files(purpose)) >= limits.CORPUS_FILES:
+                raise ExplorerError(f"You have added {limits.CORPUS_FILES} files. Remove one to add another.")
+            self.set_files(purpose, [*self.files(purpose), file])
+
+    def remove_file(self, purpose: Purpose, unwanted: UploadedCorpus) -> None:
+        with _accounts:
+            self.set_files(purpose, [each for each in self.files(purpose) if each is not unwanted])
+
+    def charge(self, holder: object, size: int) -> None:
+        """Count a large result towards the limits, for as long as its holder lives."""
+        with _accounts:
+            self._make_room(size)
+            self._results[holder] = size
+
+    @property
+    def uploads(self) -> list[str]:
+        """The names of all that the visitor would have to bring again."""
+        tokenizers = [name for name, entry in self.entries.items() if entry.link_name is None]
+        return tokenizers + [each.file.name for files in self._files.values() for each in files]
 
     @property
     def size(self) -> int:
-        files = sum(len(entry.loaded.data) for entry in self.entries.values() if entry.own and entry.loaded)
-        return files + sum(size for _, size in self._kept.values())
+        with _accounts:
+            tokenizers = sum(len(entry.loaded.data) for entry in self.entries.values() if entry.own and entry.loaded)
+            return tokenizers + sum(map(_size_of, self._files.values())) + sum(self._results.values())
+
+    def clear(self) -> None:
+        """Let go of all that is the visitor's own."""
+        with _accounts:
+            for name in [name for name, entry in self.entries.items() if entry.own]:
+                self.remove(name)
+            self._files = {}
+            self._results.clear()
 
     def _make_room(self, growth: int) -> None:
+        if growth <= 0:
+            return
         if self.size + growth > limits.VISITOR_BYTES:
             raise ExplorerError(
                 f"Your files would come to over {limits.VISITOR_BYTES // limits.MB} MB. Remove one first."
             )
-        if growth > 0 and sum(shelf.size for shelf in _shelves) + growth > limits.ALL_VISITORS_BYTES:
-            raise ExplorerError("The server has no room for more uploads. Remove one of yours, or try again later.")
+        self._make_room_on_server(self, growth)
+
+
+def _size_of(files: Sequence[UploadedCorpus]) -> int:
+    return sum(each.file.size for each in files)
 
 
 def _tidy(name: str) -> str:

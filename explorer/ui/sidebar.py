@@ -1,6 +1,9 @@
 """The sidebar that all pages share: choose, add, rename and remove tokenizers."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
@@ -9,87 +12,76 @@ from explorer.tokenizer import hub
 from explorer.tokenizer.bundled import catalog
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
-from explorer.ui.hub_loading import add_from_hub
+from explorer.ui.controls import Setting, field, menu, remembered
+from explorer.ui.desks import Desk
+from explorer.ui.hub_loading import download
+from explorer.ui.jobs import Job
 from explorer.ui.messages import errors_shown, say
 from explorer.ui.shelf import MOST_NAME_CHARS
-from explorer.ui.state import Desk, desk
-from explorer.ui.uploads import take_uploads
+from explorer.ui.state import PRESENTING, desk
+from explorer.ui.uploads import Upload, one_by_one, uploader
 from explorer.views.summary import summary_body
 
 
 def sidebar() -> None:
     current = desk()
     with st.sidebar:
-        # Adding runs first, so that the picker above it already has the new tokenizer.
-        picker, adding = st.container(), st.container()
-        with adding:
-            _upload(current)
-            _hub(current)
-        with picker:
+        with st.container():
             _picker(current)
+        with st.container():
+            uploader("Add tokenizer.json files", "tokenizer-files", partial(_load, current))
+            _hub(current)
+            if len(added := st.session_state.pop("added", [])) > 1:
+                say("success", f"Added {', '.join(added)}.")
         _manage(current)
-        st.session_state.presenting = current.presenting
-        st.toggle("Presentation size", key="presenting", on_change=_present, help="Large tokens, for a projector.")
-
-
-def _present() -> None:
-    desk().presenting = st.session_state.presenting
+        field(st.toggle, "Presentation size", remembered(PRESENTING, False), help="Large tokens, for a projector.")
 
 
 def _picker(current: Desk) -> None:
-    st.session_state.picked = current.selected
-    st.selectbox(
-        "Tokenizer", current.shelf.names, key="picked", on_change=lambda: desk().select(st.session_state.picked)
-    )
-    if bundled_name := current.shelf.entries[current.selected].bundled_name:
+    menu("Tokenizer", current.shelf.names, Setting("picked", current.selected, current.select))
+    if bundled_name := current.shelf.entry(current.selected).bundled_name:
         st.caption(catalog()[bundled_name].description)
     with errors_shown():
         show_view(summary_body(current.tokenizer), key="summary", enlarge=False)
 
 
-def _upload(current: Desk) -> None:
-    added, problems, uploader = [], [], st.container()
-    # A rerun can stop the script at any Streamlit call, so none comes between taking the files and shelving them.
-    with st.spinner("Loading…"), uploader:
-        for upload in take_uploads("Add tokenizer.json files", key="tokenizer-files"):
+def _load(current: Desk, uploads: Sequence[Upload]) -> None:
+    def work(job: Job[Any]) -> list[str]:
+        added = []
+        for upload in one_by_one(uploads, job):
             try:
                 tokenizer = Tokenizer.from_bytes(upload.data, upload.name)
                 added.append(current.shelf.add(tokenizer.renamed(PurePath(upload.name).stem)))
             except (ExplorerError, InternalError) as error:
-                problems.append(str(error))
-        if added:
+                current.tell("error", str(error))
+        return added
+
+    def select_first(added: list[str]) -> None:
+        st.session_state.added = added
+        # One of them may be the file that the tab was waiting for.
+        if added and current.shelf.find(current.chosen) not in added:
             current.select(added[0])
-    for problem in problems:
-        say("error", problem)
-    if len(added) > 1:
-        say("success", f"Added {', '.join(added)}.")
+
+    current.jobs.start(Job("Loading tokenizers", work, then=select_first))
 
 
 def _hub(current: Desk) -> None:
-    def hand_over() -> None:
-        st.session_state.hub_wanted, st.session_state.hub_name = st.session_state.hub_name, None
+    def add(hub_name: str) -> None:
+        try:
+            download(current, hub_name.strip(), then=current.select)
+        except ExplorerError as error:
+            current.tell("error", str(error))
 
-    st.selectbox(
-        "Add from Hugging Face",
-        hub.WELL_KNOWN,
-        index=None,
-        placeholder="Choose, or type owner/name",
-        accept_new_options=True,
-        key="hub_name",
-        on_change=hand_over,
-    )
-    if wanted := st.session_state.pop("hub_wanted", None):
-        with errors_shown():
-            current.select(add_from_hub(wanted.strip()))
+    placeholder = "Choose, or type owner/name"
+    always_empty = Setting("hub-name", "", add)
+    menu("Add from Hugging Face", list(hub.WELL_KNOWN), always_empty, placeholder=placeholder, accept_new_options=True)
 
 
 def _manage(current: Desk) -> None:
-    def rename() -> None:
-        old, new = current.selected, current.shelf.rename(current.selected, st.session_state.new_name)
-        current.selected, current.compared = new, [new if name == old else name for name in current.compared]
-
+    # A click on Remove can arrive together with a new name, so both go by the entry.
+    entry = current.shelf.entry(current.selected)
     with st.expander("Rename or remove"):
-        st.session_state.new_name = current.selected
-        st.text_input("Name", key="new_name", on_change=rename, max_chars=MOST_NAME_CHARS)
-        st.button("Remove this tokenizer", on_click=current.shelf.remove, args=[current.selected], width="stretch")
+        name = Setting("new-name", current.selected, partial(current.rename, entry))
+        field(st.text_input, "Name", name, max_chars=MOST_NAME_CHARS)
+        st.button("Remove this tokenizer", on_click=current.remove, args=[entry], width="stretch")
         st.button("Restore the bundled ones", on_click=current.shelf.restore, width="stretch")

@@ -10,6 +10,8 @@ from explorer.views import palette
 
 _WEB = Path(__file__).with_name("web")
 MOST_IN_BADGE = 24
+# JupyterLab, VS Code and Colab.
+_IN_DARK_NOTEBOOK = ":is(body[data-jp-theme-light=false], body.vscode-dark, html[theme=dark]) .tx"
 
 
 @cache
@@ -29,11 +31,27 @@ def styles(*names: str) -> str:
     return "\n".join([_colours(), *sheets, _badges()])
 
 
+def colour_variables(selector: str, dark: bool | None = None) -> str:
+    """A rule that sets the palette for one theme or, by default, for whichever the element inherits."""
+    values = {
+        name: f"light-dark({', '.join(pair)})" if dark is None else pair[dark] for name, pair in palette.THEMED.items()
+    }
+    rule = f"{selector}{{{''.join(f'--{name}:{value};' for name, value in values.items())}}}"
+    return f"@supports (color:light-dark(red, red)){{{rule}}}" if dark is None else rule
+
+
 def _colours() -> str:
-    pairs = enumerate(zip(palette.LIGHT_TOKENS, palette.DARK_TOKENS, strict=True))
-    variables = "".join(f"--c{index}:light-dark({light},{dark});" for index, (light, dark) in pairs)
-    classes = "".join(f".tx .c{index}{{--colour:var(--c{index})}}" for index in range(len(palette.LIGHT_TOKENS)))
-    return f".tx{{{variables}--ink:light-dark({palette.LIGHT_INK},{palette.DARK_INK})}}{classes}"
+    """Browsers from before 2024 lack `light-dark()`, and go by what the host says of its theme."""
+    return "".join(
+        [
+            f"{_IN_DARK_NOTEBOOK}{{color-scheme:dark}}",
+            colour_variables(".tx", dark=False),
+            colour_variables(f":where({_IN_DARK_NOTEBOOK}, .dark).tx", dark=True),
+            f"@media (prefers-color-scheme:dark){{{colour_variables(':where(.report) .tx', dark=True)}}}",
+            colour_variables(".tx"),
+            *(f".tx .c{index}{{--colour:var(--c{index})}}" for index in range(len(palette.LIGHT_TOKENS))),
+        ]
+    )
 
 
 def _badges() -> str:

@@ -4,8 +4,8 @@ The app's route and the notebook's playground each carry these messages in their
 """
 
 import traceback
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from html import escape
 from typing import Any
 
@@ -21,6 +21,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
 from explorer.views.live_messages import Question, Update, not_understood, parse
+from explorer.views.options import Options
 from explorer.views.round_trip import round_trip_html
 from explorer.views.token_detail import detail_html
 from explorer.views.tokens import paint
@@ -30,22 +31,32 @@ from explorer.wording import counted
 Reply = dict[str, Any]
 
 
-def browser_limits() -> dict[str, Any]:
-    """The limits that the browser applies itself, to save sending what would be refused."""
-    too_long = (
+Keep = Callable[[str | None, Options], None]  # hears of the text, which is None while it is too long, and the options
+
+
+def browser_setup() -> dict[str, Any]:
+    """What every text box must know. It applies the limits itself, to save sending what would be refused."""
+    return {
+        "mostChars": limits.TEXT_CHARS,
+        "mostSecondChars": limits.SECOND_TEXT_CHARS,
+        "defaultOptions": asdict(Options()),
+    }
+
+
+def too_long() -> ExplorerError:
+    return ExplorerError(
         f"This text is over the limit of {limits.TEXT_CHARS:,} characters. Shorten it, or measure it as a corpus."
     )
-    return {"mostChars": limits.TEXT_CHARS, "mostSecondChars": limits.SECOND_TEXT_CHARS, "tooLong": too_long}
 
 
 class LiveView:
     """One text box, and its segmentation by each tokenizer on show. Messages must arrive one at a time."""
 
-    def __init__(self, find: Callable[[str], Tokenizer], keep_text: Callable[[str], None], links: bool) -> None:
-        self._find, self._keep_text, self._links = find, keep_text, links
-        self._text = ""
+    def __init__(self, find: Callable[[str], Tokenizer], keep: Keep, links: bool) -> None:
+        self._find, self._keep, self._links = find, keep, links
+        self._text, self._options = "", Options()
         self._latest: dict[str, Segmentation] = {}  # the last that worked, to edit from
-        self._shown: list[Segmentation | ExplorerError] = []
+        self._shown: Sequence[Segmentation | ExplorerError] = []
 
     def answer(self, message: Any) -> Reply:
         try:
@@ -57,7 +68,11 @@ class LiveView:
 
     def _answer(self, message: Update | Question) -> Reply:
         if isinstance(message, Update):
-            return self._update(message)
+            try:
+                return self._update(message)
+            except ExplorerError as error:
+                self._shown = [error]  # or what is copied next would be the previous text's
+                raise
         if not 0 <= message.panel < len(self._shown):
             raise not_understood()
         segmentation = self._shown[message.panel]
@@ -67,18 +82,29 @@ class LiveView:
             return {"html": detail_html(segmentation, message.key, message.count, self._links)}
         if message.ask == "roundTrip":
             return {"html": round_trip_html(round_trip(segmentation))}
-        return {"content": export(segmentation, message.ask)}
+        return {"content": export(segmentation, message.ask, self._options.model_input)}
 
-    def _update(self, update: Update) -> Reply:
+    def _take_in(self, update: Update) -> None:
         if update.edit:
             start, end, inserted = update.edit
             text = self._text[:start] + inserted + ("" if end is None else self._text[end:])
             check_text(text)
             self._text = text
-            self._keep_text(text)
+        self._keep(None if update.is_too_long else self._text, update.options)
+        self._options = options = update.options.bare if update.is_bare else update.options
+        if update.is_too_long:
+            raise too_long()
+        if options.paired and len(options.second) > limits.SECOND_TEXT_CHARS:
+            raise ExplorerError(
+                f"The second text is over its limit of {limits.SECOND_TEXT_CHARS:,} characters. Shorten it."
+            )
+
+    def _update(self, update: Update) -> Reply:
+        self._take_in(update)
+        style = self._options.style
         tokenizers = [self._find(name) for name in update.tokenizers]
         self._latest = {each.key: self._latest[each.key] for each in tokenizers if each.key in self._latest}
-        self._shown = [self._segment(tokenizer, update) for tokenizer in tokenizers]
+        self._shown = [self._segment(tokenizer, self._options) for tokenizer in tokenizers]
         working = [each for each in self._shown if isinstance(each, Segmentation)]
 
         reply: Reply = {"chars": len(self._text), "position": update.position}
@@ -95,12 +121,12 @@ class LiveView:
             if isinstance(shown, ExplorerError):
                 panels.append(_failed_panel(tokenizer, shown))
                 continue
-            painting = paint(shown, start, end, update.style, marked)
+            painting = paint(shown, start, end, style, marked)
             looks |= painting.looks
             panels.append(
                 {
                     "heading": headings.pop(0),
-                    "notes": notes_html(shown, update.style.as_model_input, has_standing=marked is not None),
+                    "notes": notes_html(shown, style.as_model_input, has_standing=marked is not None),
                     "count": shown.count,
                     "cells": painting.cells,
                     "starts": painting.starts,
@@ -109,15 +135,15 @@ class LiveView:
             )
         return reply | {"start": start, "end": end, "panels": panels, "legend": legend_html(looks)}
 
-    def _segment(self, tokenizer: Tokenizer, update: Update) -> Segmentation | ExplorerError:
+    def _segment(self, tokenizer: Tokenizer, options: Options) -> Segmentation | ExplorerError:
         latest = self._latest.get(tokenizer.key)
         try:
-            empty = segment(tokenizer, "", False, plain_specials=update.plain_specials)
-            if latest is None or latest.plain_specials != update.plain_specials:
+            empty = segment(tokenizer, "", False, plain_specials=options.plain_specials)
+            if latest is None or latest.plain_specials != options.plain_specials:
                 latest = empty
             self._latest[tokenizer.key] = latest = latest.edited(self._text)
-            pair = None if update.pair is None else empty.edited(update.pair)
-            return replace(latest, tokenizer=tokenizer, add_special_tokens=update.template, pair=pair)
+            pair = empty.edited(options.second) if options.paired else None
+            return replace(latest, tokenizer=tokenizer, add_special_tokens=options.template, pair=pair)
         except ExplorerError as error:
             return error
 

@@ -1,11 +1,11 @@
 """What the browser may send to a live view. Anything else is refused here."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.views.cell_markup import Chips, Style
+from explorer.views.options import Options
 
 
 @dataclass(frozen=True)
@@ -18,17 +18,13 @@ class Update:
     step: int  # 1 or -1 moves on to the next or previous disagreement
     rows: int
     columns: int
-    style: Style
-    template: bool
-    plain_specials: bool
-    pair: str | None
+    options: Options
+    is_bare: bool  # whether the view leaves out all but the text's own tokens
+    is_too_long: bool  # whether the box holds more than it may send
 
     @classmethod
     def parse(cls, message: dict[str, Any]) -> "Update":
-        options, edit = message["options"], message.get("edit")
-        pair = options.get("pair")
-        if pair is not None and len(pair) > limits.SECOND_TEXT_CHARS:
-            raise ExplorerError(f"The second text may have at most {limits.SECOND_TEXT_CHARS:,} characters.")
+        edit = message.get("edit")
         return cls(
             edit=None if edit is None else (int(edit[0]), None if edit[1] is None else int(edit[1]), str(edit[2])),
             tokenizers=[str(key) for key in message["tokenizers"][: limits.COMPARED_TOKENIZERS]],
@@ -36,14 +32,9 @@ class Update:
             step=int(message.get("step", 0)),
             rows=min(max(int(message["rows"]), 1), 60),
             columns=min(max(int(message["columns"]), 10), 300),
-            style=Style(
-                chips=options.get("chips") if options.get("chips") in get_args(Chips) else None,
-                show_invisible=bool(options.get("showInvisible")),
-                as_model_input=bool(options.get("modelInput")),
-            ),
-            template=bool(options.get("template")),
-            plain_specials=bool(options.get("plainSpecials")),
-            pair=None if pair is None else str(pair),
+            options=Options.parse(message["options"]),
+            is_bare=bool(message.get("bare")),
+            is_too_long=bool(message.get("tooLong")),
         )
 
 

@@ -8,8 +8,9 @@ from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load_all
 from explorer.views.assets import script, styles
-from explorer.views.live import LiveView, browser_limits
+from explorer.views.live import LiveView, browser_setup
 from explorer.views.live_messages import not_understood
+from explorer.views.options import Options
 
 try:
     import anywidget
@@ -31,7 +32,7 @@ class Playground(anywidget.AnyWidget):
         self.tokenizers = {tokenizer.name: tokenizer for tokenizer in load_all(sources)}
         self._views: dict[str, LiveView] = {}
         self._typed = text
-        super().__init__(text=text, _setup=browser_limits() | {"tokenizers": list(self.tokenizers), "look": ""})
+        super().__init__(text=text, _setup=browser_setup() | {"tokenizers": list(self.tokenizers), "look": ""})
         self.on_msg(self._answer)
         self.observe(self._send_text, "text")
 
@@ -48,8 +49,9 @@ class Playground(anywidget.AnyWidget):
             raise not_understood()
         return self.tokenizers[name]
 
-    def _keep_text(self, text: str) -> None:
-        self._typed = self.text = text
+    def _keep_text(self, text: str | None, _options: Options) -> None:
+        if text is not None and text != self._typed:
+            self._typed = self.text = text
 
     def _send_text(self, _change: Any) -> None:
         if self.text != self._typed:

@@ -1,5 +1,8 @@
 """Whether decoding gives the text back, as a verdict and a diff."""
 
+import json
+from html import escape
+
 from explorer.analysis.decoding import RoundTrip, Stretch
 from explorer.views.embed import embed
 from explorer.views.marks import detached_html, text_html
@@ -25,3 +28,12 @@ def _stretch_html(stretch: Stretch) -> str:
 
 def round_trip_page(result: RoundTrip) -> str:
     return embed(round_trip_html(result).replace("<details>", "<details open>"))
+
+
+def decoded_body(shown: str, text: str) -> str:
+    """`shown` spells out the bytes that form no character, and `text` has U+FFFD for them."""
+    # HTML would turn a CR into a line feed.
+    exact = escape(shown).replace("\r", "&#13;")
+    html = f'<div class="decoded" data-testid="decoded" tabindex="0">{exact}</div>'
+    note = "" if shown == text else "Some bytes form no character. As text, they become \N{REPLACEMENT CHARACTER}."
+    return f'{html}<p class="quiet"><button data-copy="{escape(json.dumps(text))}">Copy</button> {note}</p>'

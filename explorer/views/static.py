@@ -12,10 +12,12 @@ from explorer.views.tokens import paint
 _MOST_CHARS = 10_000
 
 
-def _panel(segmentation: Segmentation, heading: str, chips: Chips | None, marked: Ints | None) -> tuple[str, set[str]]:
+def _panel(
+    segmentation: Segmentation, heading: str, chips: Chips | None, marked: Ints | None, show_invisible: bool = False
+) -> tuple[str, set[str]]:
     text = segmentation.text
     end = grapheme_edge(text, _MOST_CHARS)
-    painting = paint(segmentation, 0, end, Style(chips, standalone=True), marked)
+    painting = paint(segmentation, 0, end, Style(chips, show_invisible, standalone=True), marked)
     row = f'<div class="chips" tabindex="0">{" ".join(painting.chips)}</div>' if painting.chips else ""
     rest = f'<p class="quiet">The first {end:,} of {len(text):,} characters.</p>' if end < len(text) else ""
     html = (
@@ -33,10 +35,10 @@ def segmentation_body(segmentation: Segmentation, chips: Chips | None = "ids") -
     return f'{html}<div class="legend">{legend_html(looks)}</div>'
 
 
-def comparison_body(comparison: Comparison) -> str:
+def comparison_body(comparison: Comparison, show_invisible: bool = False) -> str:
     marked = comparison.disagreement_edges
     panels = [
-        _panel(segmentation, standing_html(standing, is_first=index == 0), None, marked)
+        _panel(segmentation, standing_html(standing, is_first=index == 0), None, marked, show_invisible)
         for index, (segmentation, standing) in enumerate(
             zip(comparison.segmentations, comparison.standings(), strict=True)
         )

@@ -64,6 +64,7 @@ class Visit:
         self.view = self.views.first
         self.sidebar = page.get_by_test_id("stSidebar")
         self.main = page.get_by_test_id("stMain")
+        self.jobs = page.locator("[class*=st-key-job-]")
         self.messages = page.get_by_test_id("message")
 
     def _note_request(self, request):
@@ -81,9 +82,10 @@ class Visit:
         return self.settle()
 
     def settle(self):
-        """Wait until Streamlit has finished running the page."""
+        """Wait until Streamlit has finished running the page, and no job is under way."""
         self.page.wait_for_timeout(150)
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.jobs).to_have_count(0)
         return self
 
     def switch_to(self, title):

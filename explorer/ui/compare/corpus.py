@@ -6,30 +6,34 @@ import streamlit as st
 from explorer.analysis.corpus import Measurement, measure
 from explorer.corpus.folders import sample_files
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.compare.files import Files, measure_all, source_of
-from explorer.ui.compare.widgets import choose, csv_button, show_openable
+from explorer.ui.compare.files import choose_source, measured, uses_own_files
+from explorer.ui.compare.measuring import Measuring
+from explorer.ui.compare.widgets import MENU_WIDTH, choose, csv_button, show_openable
 from explorer.ui.components import show_view
+from explorer.ui.controls import Setting, buttons, field, first_of, remembered
 from explorer.ui.memo import memo
-from explorer.ui.state import desk
+from explorer.ui.state import desk, for_visitor
 from explorer.views.compare.corpus import DEFAULT_CONTEXT, differences_body, fits_body, summary_body, words_body
 from explorer.views.compare.grid import SHEET
 
+IN_DETAIL = "detail-corpus"
 _DETAILS = ("Charts", "Worst-split words", "Where two differ most")
-
-
-def corpus_files() -> Files:
-    return Files(desk().shelf, "corpus-files")
+_MOST_CONTEXT = 100_000_000
 
 
 @memo(24)
-def _on_samples(tokenizers: tuple[Tokenizer, ...]) -> Measurement:
+def on_samples(tokenizers: tuple[Tokenizer, ...]) -> Measurement:
     return measure(tokenizers, sample_files())
 
 
+def context_size() -> Setting[int]:
+    return remembered("context", DEFAULT_CONTEXT, range(1, _MOST_CONTEXT + 1))
+
+
 def show_corpus(tokenizers: list[Tokenizer]) -> None:
-    files = corpus_files()
-    own, row = source_of(files, "Samples", "Files to measure.")
-    measurement = measure_all(files, tokenizers) if own else _on_samples(tuple(tokenizers))
+    measuring = Measuring.of(desk(), "corpus", tokenizers)
+    row = choose_source(measuring, "Samples", "Files to measure.")
+    measurement = measured(measuring) if uses_own_files("corpus").value else on_samples(tuple(tokenizers))
     if measurement is None:
         return
     with row:
@@ -45,13 +49,12 @@ def _with_accounts(measurement: Measurement) -> pd.DataFrame:
 
 
 @st.fragment
+@for_visitor()
 def _details(measurement: Measurement, tokenizers: list[Tokenizer]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        corpus = measurement.on(choose("In detail", measurement.corpora, "detail-corpus"))
+        corpus = measurement.on(choose("In detail", measurement.corpora, IN_DETAIL))
         options = _DETAILS if len(tokenizers) > 1 else _DETAILS[:2]
-        detail = st.segmented_control(
-            "Detail", options, default=options[0], required=True, key="detail", label_visibility="collapsed"
-        )
+        detail = buttons("Detail", options, first_of("detail", options))
     {_DETAILS[1]: _words, _DETAILS[2]: _differences}.get(detail, _charts)(corpus, tokenizers)
 
 
@@ -59,16 +62,8 @@ def _charts(corpus: Measurement, _: list[Tokenizer]) -> None:
     from explorer.views.compare import charts  # Altair is slow to import, and the other sections do without it
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        context = st.number_input(
-            "Context size, in tokens",
-            1,
-            100_000_000,
-            DEFAULT_CONTEXT,
-            128,
-            key="context",
-            width=230,
-            persist_state="session",
-        )
+        bounds = {"min_value": 1, "max_value": _MOST_CONTEXT, "step": 128}
+        context = field(st.number_input, "Context size, in tokens", context_size(), width=MENU_WIDTH, **bounds)
         st.space("stretch")
         csv_button(lambda: corpus.frequencies, "frequencies", "Frequencies")
         csv_button(lambda: corpus.lengths, "lengths", "Lengths")

@@ -1,10 +1,12 @@
 """Choose the tokenizers to compare."""
 
-import streamlit as st
-
 from explorer import limits
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.state import Desk, desk
+from explorer.ui.controls import Setting, several
+from explorer.ui.desks import Desk
+from explorer.ui.messages import say
+from explorer.ui.missing import show_if_missing
+from explorer.ui.state import desk
 
 _COMPANIONS = ("demo-bpe", "demo-wordpiece", "demo-unigram")
 
@@ -12,27 +14,37 @@ _COMPANIONS = ("demo-bpe", "demo-wordpiece", "demo-unigram")
 def _suggested(current: Desk) -> list[str]:
     """The selected tokenizer beside the others that the visitor or the host added, or else beside the demos."""
     entries = current.shelf.entries
-    added = [name for name in current.shelf.names if entries[name].bundled_name is None and name != current.selected]
+    added = [name for name, entry in entries.items() if entry.bundled_name is None and name != current.selected]
+    added.sort(key=lambda name: not entries[name].own)
     others = added or [name for name in _COMPANIONS if name in entries] or current.shelf.names
     return list(dict.fromkeys([current.selected, *others]))[:4]
 
 
 def pick_tokenizers() -> list[Tokenizer]:
     """Until the visitor makes a choice of their own, it follows the sidebar."""
-
-    def choose() -> None:
-        current.compared = st.session_state.compared
-
     current = desk()
-    names = [name for name in current.compared if name in current.shelf.entries] or _suggested(current)
-    st.session_state.compared = names
-    st.multiselect(
+    if current.compared is None:
+        names = _suggested(current)
+    else:
+        names = list(dict.fromkeys(filter(None, map(current.shelf.find, current.compared))))
+    names = several(
         "Tokenizers to compare",
         current.shelf.names,
-        key="compared",
-        on_change=choose,
+        Setting("compared", names, current.compare),
         max_selections=limits.COMPARED_TOKENIZERS,
         label_visibility="collapsed",
         select_all=False,
     )
     return [current.shelf.get(name) for name in names]
+
+
+def show_what_is_lacking(tokenizers: list[Tokenizer]) -> None:
+    current = desk()
+    for wanted in dict.fromkeys(current.compared or []):
+        if wanted != current.chosen:  # every page speaks of that one
+            show_if_missing(wanted, "It is left out of the comparison.")
+    if len(tokenizers) < 2:
+        say(
+            "info",
+            f"Choose {'a second tokenizer' if tokenizers else 'tokenizers'} above, or add your own in the sidebar.",
+        )

@@ -1,46 +1,102 @@
-"""The button that downloads the whole comparison."""
+"""The button that saves the whole comparison, as each of its sections shows it."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from typing import Any
 
-import streamlit as st
-
-from explorer.analysis.corpus import Premiums
-from explorer.analysis.corpus.languages import default_base
+from explorer.analysis.comparison import compare
+from explorer.analysis.corpus import Measurement, Premiums
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.compare.corpus import corpus_files
-from explorer.ui.compare.files import wants_own
-from explorer.ui.compare.languages import BASE_KEY, on_passage, parallel_files
-from explorer.ui.compare.vocabulary import version_order
+from explorer.ui.compare import corpus, languages, vocabulary
+from explorer.ui.compare.files import uses_own_files
+from explorer.ui.compare.measuring import Measuring
+from explorer.ui.compare.sections import CORPUS, LANGUAGES, SAME_TEXT, VOCABULARY
+from explorer.ui.controls import remembered
+from explorer.ui.jobs import Job
+from explorer.ui.saving import pressed, save
+from explorer.ui.shelf import Purpose
 from explorer.ui.state import desk
-from explorer.views.compare.report import report_html
+from explorer.views.compare.corpus import measurement_body
+from explorer.views.compare.languages import premiums_body
+from explorer.views.compare.overlap import overlaps_body
+from explorer.views.compare.report import problems_html, report_of
+from explorer.views.static import comparison_body
+
+# A section with its choices taken from the desk, to be drawn in a job.
+Section = Callable[[Job[Any]], str]
 
 
 def report_button(tokenizers: list[Tokenizer]) -> None:
-    """The visitor's own files go in once they have been measured. Otherwise the bundled texts do."""
-    current, base, old_to_new = desk(), st.session_state.get(BASE_KEY), version_order()
-    corpus, parallel = (files if wants_own(files) else None for files in (corpus_files(), parallel_files()))
+    about = "All four sections, as one HTML file."
+    if not pressed("Report", "report", icon=":material/download:", help=about, disabled=not tokenizers):
+        return
+    sections: dict[str, Section] = {}
+    if desk().draft.text != "":
+        sections[SAME_TEXT] = _same_text(tokenizers)
+    if len(tokenizers) > 1:
+        sections[VOCABULARY] = _vocabulary(tokenizers)
+    sections |= {CORPUS: _corpus(tokenizers), LANGUAGES: _languages(tokenizers)}
 
-    def write() -> str:
-        own, languages = parallel and parallel.measured(tokenizers), None
-        with suppress(ExplorerError):  # files that are not parallel; the Languages section says so
-            measurement = own or on_passage(tuple(tokenizers))
-            names = measurement.corpora
-            languages = Premiums(measurement, base if base in names else default_base(names), model_translated=not own)
-        return report_html(
-            tokenizers,
-            current.text,
-            corpus=corpus.measured(tokenizers) if corpus else None,
-            languages=languages,
-            old_to_new=old_to_new,
-        )
+    def write(job: Job[Any]) -> bytes:
+        return report_of(tokenizers, {title: partial(draw, job) for title, draw in sections.items()}).encode()
 
-    st.download_button(
-        "Report",
-        write,
-        "tokenizer-comparison.html",
-        "text/html",
-        on_click="ignore",
-        icon=":material/download:",
-        help="All four sections, as one HTML file.",
+    save("tokenizer-comparison.html", write, can_wait=True)
+
+
+def _same_text(tokenizers: list[Tokenizer]) -> Section:
+    draft = copy(desk().draft)
+
+    def draw(_: Job[Any]) -> str:
+        comparison = compare(tokenizers, draft.usable_text(), plain_specials=draft.options.plain_specials)
+        return comparison_body(comparison, draft.options.show_invisible)
+
+    return draw
+
+
+def _vocabulary(tokenizers: list[Tokenizer]) -> Section:
+    pairing = vocabulary.pairing()
+
+    def draw(_: Job[Any]) -> str:
+        found = vocabulary.overlaps_of(tuple(tokenizers))
+        return overlaps_body(found, pairing.versions_shown(found), pairing.names_among(found))
+
+    return draw
+
+
+def _corpus(tokenizers: list[Tokenizer]) -> Section:
+    context, in_detail = corpus.context_size().value, remembered(corpus.IN_DETAIL, "").value
+    return _of_files(
+        "corpus", tokenizers, corpus.on_samples, lambda found, _: measurement_body(found, context, in_detail)
     )
+
+
+def _languages(tokenizers: list[Tokenizer]) -> Section:
+    base = languages.chosen_base().value
+
+    def draw(found: Measurement, is_own: bool) -> str:
+        return premiums_body(Premiums(found, languages.base_among(found.corpora, base), model_translated=not is_own))
+
+    return _of_files("parallel", tokenizers, languages.on_passage, draw)
+
+
+def _of_files(
+    purpose: Purpose,
+    tokenizers: list[Tokenizer],
+    on_bundled: Callable[[tuple[Tokenizer, ...]], Measurement],
+    draw: Callable[[Measurement, bool], str],
+) -> Section:
+    """Files that the screen has not measured with these tokenizers yet are measured first."""
+    if not uses_own_files(purpose).value:
+        return lambda _: draw(on_bundled(tuple(tokenizers)), False)
+    measuring = Measuring.of(desk(), purpose, tokenizers)
+
+    def draw_own(job: Job[Any]) -> str:
+        found, problems = measuring.finished(job)
+        try:
+            return problems_html(problems) + (draw(found, True) if found else "")
+        except ExplorerError as error:
+            return problems_html([*problems, str(error)])
+
+    return draw_own

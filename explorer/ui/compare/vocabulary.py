@@ -1,6 +1,7 @@
 """The Vocabulary section: the overlap matrix, and one pair's tokens or changes to browse."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +13,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.actions import Action, show_actions
 from explorer.ui.compare.widgets import csv_button
 from explorer.ui.components import show_view
+from explorer.ui.controls import Setting, buttons, first_of, menu, page_of, pager, remembered
 from explorer.ui.memo import memo
 from explorer.ui.state import desk
 from explorer.views.compare import overlap as view
@@ -20,41 +22,76 @@ from explorer.views.compare.grid import SHEET, quiet
 _PAGE_ROWS = 25
 _BY_SCRIPT, _VERSIONS = "By script", "As two versions"
 _PARTS: dict[str, Part] = {"Shared": "shared", "Only in the first": "only_first", "Only in the second": "only_second"}
+_SHOWN = (*_PARTS, _BY_SCRIPT, _VERSIONS)
 
 
 @memo(8)
-def _overlaps(tokenizers: tuple[Tokenizer, ...]) -> Overlaps:
+def overlaps_of(tokenizers: tuple[Tokenizer, ...]) -> Overlaps:
     return overlaps(tokenizers)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """The visitor's choices in this section."""
+
+    names: Setting[list[str]]
+    part: Setting[str]  # empty until one is chosen
+    swapped: Setting[list[list[str]]]  # pairs whose old and new version they have swapped, each in sorted order
+    arrivals: list[str]
+
+    def names_among(self, found: Overlaps) -> tuple[str, str]:
+        return next((names for names in found.pairs if list(names) == self.names.value), next(iter(found.pairs)))
+
+    def part_of(self, pair: Overlap) -> str:
+        return self.part.value or (_VERSIONS if pair.look_related else "Shared")
+
+    def old_to_new(self, pair: Overlap) -> tuple[str, str]:
+        """Unless swapped, the newer is the one that extends the other, or else the one that arrived later."""
+        names = sorted([pair.first.name, pair.second.name])
+        old, new = sorted(names, key=lambda name: (name == pair.extension, self.arrivals.index(name)))
+        return (new, old) if names in self.swapped.value else (old, new)
+
+    def swap(self, pair: Overlap) -> None:
+        names, swapped = sorted([pair.first.name, pair.second.name]), self.swapped.value
+        self.swapped.change([each for each in swapped if each != names] if names in swapped else [*swapped, names])
+
+    def versions_shown(self, found: Overlaps) -> view.OldToNew:
+        on_show = found.pairs[self.names_among(found)]
+
+        def versions(pair: Overlap) -> tuple[str, str] | None:
+            is_asked_for = pair is on_show and self.part.value == _VERSIONS
+            return self.old_to_new(pair) if pair.look_related or is_asked_for else None
+
+        return versions
+
+
+def pairing() -> Pairing:
+    part = remembered("overlap-part", "", _SHOWN)
+    return Pairing(remembered("overlap-pair", []), part, remembered("swapped-versions", []), list(desk().shelf.entries))
 
 
 def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
     if len(tokenizers) < 2:
         return
     with st.spinner("Matching the vocabularies…"):
-        found = _overlaps(tuple(tokenizers))
-    names = list(found.pairs)
+        found = overlaps_of(tuple(tokenizers))
+    chosen, all_names = pairing(), list(found.pairs)
 
     def choose_pair(action: Action) -> None:
-        st.session_state.overlap_pair = names[action.value % len(names)]
+        chosen.names.change(list(all_names[action.value % len(all_names)]))
 
-    pair = found.pairs.get(st.session_state.get("overlap_pair", names[0]), found.pairs[names[0]])
+    pair = found.pairs[chosen.names_among(found)]
     html = view.matrix_body(found, pair) + view.pair_heading(pair)
     show_actions(html, SHEET, key="overlap-matrix", before_rerun=choose_pair)
 
     row = st.container(horizontal=True, vertical_alignment="center")
-    shown = row.segmented_control(
-        "Show",
-        [*_PARTS, _BY_SCRIPT, _VERSIONS],
-        default=_VERSIONS if pair.look_related else "Shared",
-        required=True,
-        key=f"overlap-part-{pair.look_related}",
-        label_visibility="collapsed",
-    )
+    with row:
+        shown = buttons("Show", _SHOWN, replace(chosen.part, value=chosen.part_of(pair)))
     with row:
         st.space("stretch")
         csv_button(lambda: found.summary, "overlap-matrix", "Matrix")
     if shown == _VERSIONS:
-        _changes(_from_old_to_new(found, pair))
+        _changes(found.pairs[_show_direction(chosen, pair)])
     elif shown == _BY_SCRIPT:
         _browse(pair, st.container(horizontal=True), "by-script", len(pair.by_script), pair.by_script.__getitem__)
     else:
@@ -65,45 +102,19 @@ def _tokens(pair: Overlap, part: Part) -> None:
     by_script = pair.by_script.set_index("script")[part]
     counts = {"All scripts": int(by_script.sum())} | by_script[by_script > 0].sort_values(ascending=False).to_dict()
     row = st.container(horizontal=True, vertical_alignment="center")
-    chosen = row.selectbox(
-        "Script",
-        list(counts),
-        format_func=lambda name: f"{name} ({counts[name]:,})",
-        label_visibility="collapsed",
-        width=260,
-    )
+    titles = {name: f"{name} ({count:,})" for name, count in counts.items()}
+    with row:
+        chosen = menu("Script", titles, first_of("overlap-script", titles), label_visibility="collapsed", width=260)
     script = str(chosen) if chosen in by_script else None
     _browse(pair, row, part.replace("_", "-"), counts[chosen], lambda page: pair.tokens(part, script, page))
 
 
-def version_order() -> view.OldToNew:
-    """The newer is the one that extends the other, or else the one that arrived later. The visitor may swap them."""
-    arrivals, swapped = list(desk().shelf.entries), _swapped()
-
-    def old_to_new(pair: Overlap) -> tuple[str, str]:
-        names = pair.first.name, pair.second.name
-        old, new = sorted(names, key=lambda name: (name == pair.extension, arrivals.index(name)))
-        return (new, old) if frozenset(names) in swapped else (old, new)
-
-    return old_to_new
-
-
-def _swapped() -> set[frozenset[str]]:
-    swapped: set[frozenset[str]] = st.session_state.setdefault("swapped-versions", set())
-    return swapped
-
-
-def _from_old_to_new(found: Overlaps, pair: Overlap) -> Overlap:
-    old, new = version_order()(pair)
+def _show_direction(chosen: Pairing, pair: Overlap) -> tuple[str, str]:
+    old, new = chosen.old_to_new(pair)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"Old: {old}  →  New: {new}")
-        st.button(
-            "Swap",
-            icon=":material/swap_horiz:",
-            on_click=_swapped().symmetric_difference_update,
-            args=[{frozenset([old, new])}],
-        )
-    return found.pairs[old, new]
+        st.button("Swap", icon=":material/swap_horiz:", on_click=chosen.swap, args=[pair])
+    return old, new
 
 
 def _changes(pair: Overlap) -> None:
@@ -113,23 +124,19 @@ def _changes(pair: Overlap) -> None:
     if not any(counts.values()):
         return
     row = st.container(horizontal=True, vertical_alignment="center")
-    name = row.selectbox(
-        "Changes",
-        sorted(counts, key=lambda name: not counts[name]),
-        format_func=lambda name: f"{view.CHANGE_TITLES[name]} ({counts[name]:,})",
-        label_visibility="collapsed",
-        width=300,
-    )
+    names = sorted(counts, key=lambda name: not counts[name])
+    titles = {name: f"{view.CHANGE_TITLES[name]} ({counts[name]:,})" for name in names}
+    with row:
+        name = menu("Changes", titles, first_of("overlap-change", titles), label_visibility="collapsed", width=300)
     _browse(pair, row, name, counts[name], getattr(changes, name).__getitem__)
 
 
 def _browse(pair: Overlap, row: DeltaGenerator, name: str, size: int, rows: Callable[[slice], pd.DataFrame]) -> None:
     """A table of `size` rows, a page at a time. Its controls go into `row`."""
+    page = page_of("overlap-page", (name, size))
     with row:
-        page = 1
-        if size > _PAGE_ROWS:
-            page = st.pagination(-(-size // _PAGE_ROWS), max_visible_pages=5, key=f"page-{name}-{size}")
+        pager(size, _PAGE_ROWS, page)
         st.space("stretch")
         csv_button(lambda: rows(slice(None)), name)
-    table = rows(slice((page - 1) * _PAGE_ROWS, page * _PAGE_ROWS))
+    table = rows(slice((page.value - 1) * _PAGE_ROWS, page.value * _PAGE_ROWS))
     show_view(view.listing(table, name, view.pair_titles(pair)) if size else quiet("None."), SHEET, key="overlap-rows")

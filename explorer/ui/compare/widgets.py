@@ -1,7 +1,6 @@
 """Small parts that the sections of the Compare page share."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -9,33 +8,27 @@ import streamlit as st
 from explorer.analysis.comparison import compare
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.actions import show_actions
+from explorer.ui.compare.sections import SAME_TEXT, section
 from explorer.ui.components import show_view
+from explorer.ui.controls import first_of, menu
 from explorer.ui.messages import errors_shown
-from explorer.ui.state import desk
+from explorer.ui.saving import save_button
+from explorer.ui.state import desk, for_visitor, look
 from explorer.views.compare.grid import SHEET
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
 
-SECTION_KEY, SAME_TEXT = "section", "Same text"
+MENU_WIDTH = 230
 
 
 def csv_button(table: Callable[[], pd.DataFrame], name: str, label: str = "CSV") -> None:
     """The table is made only when someone asks for it."""
-    st.download_button(
-        label,
-        lambda: csv_bytes(table()),
-        f"{name}.csv",
-        "text/csv",
-        key=f"csv-{name}",
-        on_click="ignore",
-        icon=":material/download:",
-        help=f"Download {name}.csv",
-    )
+    file_name = f"{name}.csv"
+    save_button(label, file_name, lambda: csv_bytes(table()), icon=":material/download:", help=f"Download {file_name}")
 
 
-def choose(label: str, options: list[Any], key: str, **settings: Any) -> Any:
-    """A select box that keeps its choice while other sections are on show."""
-    return st.selectbox(label, options, key=key, persist_state="session", **{"width": 230, **settings})
+def choose(label: str, options: Sequence[str], name: str) -> str:
+    return menu(label, options, first_of(name, options), width=MENU_WIDTH)
 
 
 def show_openable(html: str, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
@@ -46,14 +39,13 @@ def show_openable(html: str, texts: list[str], tokenizers: list[Tokenizer], key:
 
 
 @st.dialog("Side by side", width="large")
+@for_visitor()
 def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
-    def take_over() -> None:
-        desk().set_text(text)
-        st.session_state[SECTION_KEY] = SAME_TEXT
-
     with errors_shown():
         # A dialog lies outside the app's root element, and so does not inherit its colour scheme.
-        look = f'class="tx {desk().look}" style="color-scheme:{"dark" if st.context.theme.type == "dark" else "light"}"'
-        show_view(f"<div {look}>{comparison_body(compare(tokenizers, text))}</div>", key="side-by-side")
-    if st.button("Use as the text", on_click=take_over, help="Replaces the text that all pages share."):
+        root = f'class="tx {look()}" style="color-scheme:{"dark" if st.context.theme.type == "dark" else "light"}"'
+        show_view(f"<div {root}>{comparison_body(compare(tokenizers, text))}</div>", key="side-by-side")
+    if st.button("Use as the text", help="Puts it in the box that all pages share."):
+        desk().draft.replace(text)
+        section().change(SAME_TEXT)
         st.rerun()

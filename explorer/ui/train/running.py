@@ -1,13 +1,18 @@
 """Train for a visitor, and show the run."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 import streamlit as st
 
 from explorer.analysis.train import Training
 from explorer.analysis.train.training import train_on_text
 from explorer.tokenizer.training import Recipe
-from explorer.ui.components import component, live_text
+from explorer.ui.components import component
+from explorer.ui.jobs import Job
 from explorer.ui.memo import memo
-from explorer.ui.state import desk
+from explorer.ui.progress import kept_job
+from explorer.ui.state import desk, look
 from explorer.views.training import SHEETS, training_data
 
 # Runs this small take a fraction of a second, and a class shares them.
@@ -15,21 +20,35 @@ _QUICK_CHARS = 200_000
 _QUICK_VOCABULARY = 5_000
 
 
-def trained(corpus: str, recipe: Recipe) -> Training:
+class Run(NamedTuple):
+    """While it is under way, the one before it stays on show, dimmed, so that nothing on the page moves."""
+
+    shown: Training | None
+    is_finished: bool
+    result: Callable[[], Training]  # waits for it
+
+
+def run_of(corpus: str, recipe: Recipe, topic: str = "training") -> Run | None:
+    """None, after a message, if a long run has failed or was cancelled."""
     if len(corpus) <= _QUICK_CHARS and min(recipe.vocab_size, len(corpus)) <= _QUICK_VOCABULARY:
-        return _quick_run(corpus, recipe)
+        desk().jobs.forget(topic)
+        return _finished(_quick_run(corpus, recipe), topic)
     shelf = desk().shelf
-    request, training = shelf.kept("training", (None, None))
-    if request != (hash(corpus), recipe):
-        bar = st.progress(0.0)
-        try:
-            training = train_on_text(corpus, recipe, progress=bar.progress)
-        finally:
-            bar.empty()
-        size = len(training.tokenizer.data) + training.counts.top.nbytes
-        shelf.keep("training", ((hash(corpus), recipe), training), size)
-    result: Training = training
-    return result
+
+    def work(job: Job[Any]) -> Training:
+        training = train_on_text(corpus, recipe, progress=job.report)
+        shelf.charge(job, len(training.tokenizer.data) + training.counts.top.nbytes)
+        return training
+
+    job = kept_job(topic, Job("Training", work, can_wait=True, request=(hash(corpus), recipe)))
+    if topic in desk().jobs.open:
+        return Run(st.session_state.get(f"last-{topic}"), False, job.result)
+    return _finished(job.value, topic) if job.succeeded else None
+
+
+def _finished(training: Training, topic: str) -> Run:
+    st.session_state[f"last-{topic}"] = training
+    return Run(training, True, lambda: training)
 
 
 @memo(40)
@@ -37,18 +56,9 @@ def _quick_run(corpus: str, recipe: Recipe) -> Training:
     return train_on_text(corpus, recipe)
 
 
-def show_training(training: Training, sample: str, brief: bool = False) -> None:
+def show_training(training: Training, sample: str, *, is_current: bool, brief: bool = False) -> None:
     """`brief` leaves out the curve, and starts before the first merge so that a class can guess it."""
     data = training_data(training if sample == training.sample else training.with_sample(sample))
-    data |= {"look": desk().look + " brief" * brief, "firstStep": 0 if brief else 1}
-    component("training.js", *SHEETS)(data=data, key="training")
-
-
-def sample_box(training: Training) -> str:
-    """The text to colour. It is the corpus's beginning, until the visitor types one, which then stays."""
-    shelf = desk().shelf
-    start, edited = shelf.kept("train-sample", ("", False))
-    start = start if edited else training.sample
-    sample = live_text(form="input-only", rerun=True, example=start)
-    shelf.keep("train-sample", (start, sample != start), 0)
-    return sample
+    looks = [look(), "brief" if brief else "", "" if is_current else "outdated"]
+    data |= {"look": " ".join(looks), "firstStep": 0 if brief else 1}
+    component("training-app.js", *SHEETS)(data=data, key="training")

@@ -6,10 +6,11 @@ import streamlit as st
 
 from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.errors import ExplorerError
+from explorer.ui.controls import buttons, first_of
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
 from explorer.ui.vocabulary.session import Browsing
-from explorer.views.vocabulary.charts import PICK
+from explorer.views.vocabulary.charts import PICK, with_selection
 from explorer.views.vocabulary.gallery import Draw, Panel, sections
 
 
@@ -27,12 +28,10 @@ def show_charts(vocabulary: Vocabulary, state: Browsing) -> Query:
     available, query = sections(vocabulary), Query(ids=state.listed)
     if not available:
         return query
-    names, section = list(available), "Overview"
-    if len(names) > 1:
-        section = st.segmented_control(
-            "Charts", names, default=section, required=True, label_visibility="collapsed", key=f"section-{names}"
-        )
-    drawn = [each for draw in available[section] if (each := _drawn(vocabulary, draw))]
+    section = first_of("vocabulary-section", available)
+    if len(available) > 1:
+        buttons("Charts", list(available), section)
+    drawn = [each for draw in available[section.value] if (each := _drawn(vocabulary, draw))]
     if not drawn:
         st.caption("This tokenizer has nothing to chart here.")
     for column, each in zip(st.columns(len(drawn) or 1, gap="medium"), drawn, strict=False):
@@ -46,8 +45,16 @@ def show_charts(vocabulary: Vocabulary, state: Browsing) -> Query:
 
 def _show_panel(panel: Panel, spec: dict[str, Any], state: Browsing, query: Query) -> Query:
     st.markdown(f"**{panel.title}**")
-    event = st.vega_lite_chart(
-        spec=spec, width="stretch", on_select="rerun", key=state.key(panel.field), alt=panel.title
-    )
-    picked = [point[panel.field] for point in event["selection"].get(PICK, ())]
+    key = f"vocabulary-{panel.field}-{state.generation}"
+
+    def keep_selection() -> None:
+        points = st.session_state[key]["selection"].get(PICK, ())
+        state.picked = {**state.picked, panel.field: [point[panel.field] for point in points]}
+
+    picked = state.picked.get(panel.field, [])
+    # A chart whose spec changed would be drawn afresh, so it is given a selection only as it comes into view.
+    if key not in st.session_state:
+        st.session_state[f"{key}-first"] = picked
+    spec = with_selection(spec, panel.field, st.session_state[f"{key}-first"])
+    st.vega_lite_chart(spec=spec, width="stretch", on_select=keep_selection, key=key, alt=panel.title)
     return panel.narrow(query, picked) if picked else query

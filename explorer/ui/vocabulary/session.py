@@ -1,28 +1,30 @@
 """What the Vocabulary page remembers about the tokenizer on show."""
 
-from dataclasses import dataclass
-
-import streamlit as st
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from explorer.analysis.vocabulary import Query, Vocabulary, vocabulary
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.memo import memo
 from explorer.ui.state import desk
 
+# The desk's choices that narrow the table. They stay when the tokenizer changes.
+SEARCH, ONLY_KIND, ONLY_SCRIPT = _FILTERS = ("vocabulary-search", "vocabulary-kind", "vocabulary-script")
+
 
 @dataclass
 class Browsing:
-    tokenizer_key: str
+    tokenizer_key: str = ""
     opened: tuple[int, str | None] | None = None  # a token's id, and its piece if that is known
     listed: tuple[int, ...] | None = None  # the tokens of a finding on the Health page
+    picked: Mapping[str, list[Any]] = field(default_factory=dict)  # what is selected in each chart, by its field
     query: Query | None = None  # what the table last showed
-    generation: int = 0  # goes up to clear the filters, by giving their widgets new keys
+    generation: int = 0  # goes up to clear the charts' selections, by giving them new keys
 
-    def key(self, widget: str) -> str:
-        return f"vocabulary-{widget}-{self.tokenizer_key[:12]}-{self.generation}"
-
-    def clear_filters(self) -> None:
-        self.listed, self.generation = None, self.generation + 1
+    def start_again(self) -> None:
+        self.opened, self.listed, self.picked, self.query = None, None, {}, None
+        self.generation += 1
 
 
 @memo(16)
@@ -30,15 +32,22 @@ def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
     return vocabulary(tokenizer)
 
 
+def clear_filters() -> None:
+    current = desk()
+    current.part(Browsing).start_again()
+    for name in _FILTERS:
+        current.choices.pop(name, None)
+
+
 def browsing() -> Browsing:
     """Starts afresh with another tokenizer, or when another page has left a token, or several, to show."""
     current = desk()
-    state: Browsing | None = st.session_state.get("browsing")
-    if state is None or state.tokenizer_key != current.tokenizer.key:
-        state = st.session_state.browsing = Browsing(current.tokenizer.key)
+    state = current.part(Browsing)
+    if state.tokenizer_key != current.tokenizer.key:
+        state.tokenizer_key = current.tokenizer.key
+        state.start_again()
     wanted = current.focus.pop("vocabulary", None)
     if wanted is not None:
-        state.clear_filters()
-        state.query = None
+        clear_filters()
         state.opened, state.listed = (None, wanted) if isinstance(wanted, tuple) else ((wanted, None), None)
     return state

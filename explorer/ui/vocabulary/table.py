@@ -9,9 +9,12 @@ from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.analysis.vocabulary.result import Found
 from explorer.analysis.vocabulary.search import Mode, Order
 from explorer.ui.actions import Action, show_actions
+from explorer.ui.controls import field, first_of, menu, page_of, pager, remembered, several
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown, say
-from explorer.ui.vocabulary.session import Browsing
+from explorer.ui.saving import save_button
+from explorer.ui.state import for_visitor
+from explorer.ui.vocabulary.session import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.listing import SHEETS, card_html, rows_html
 from explorer.wording import counted
@@ -45,17 +48,18 @@ def _groups(vocabulary: Vocabulary, facet: str) -> list[str]:
 
 
 @st.fragment
+@for_visitor()
 def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> None:
     """`selected` is what the charts let through. A search runs this part of the page alone."""
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        query = _controls(vocabulary, state, selected)
+        query = _controls(vocabulary, selected)
     if state.query not in (None, query):
         state.opened = None
     state.query = query
-    page_key = state.key(f"page-{hash(query)}")
+    page = page_of("vocabulary-page", (vocabulary.tokenizer.key, query))
     with errors_shown():
-        found = _page(vocabulary, query, st.session_state.get(page_key, 1))
+        found = _page(vocabulary, query, page.value)
         with bar:
             _downloads(vocabulary, query, found.total)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -64,33 +68,31 @@ def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> Non
             if not is_filtered:
                 st.caption("Click a chart to filter them, or a row to open it.")
             elif st.button("Show all", type="tertiary", icon=":material/close:"):
-                state.clear_filters()
+                clear_filters()
                 st.rerun()
-            if found.total > _PAGE_ROWS:
-                st.space("stretch")
-                st.pagination(-(-found.total // _PAGE_ROWS), max_visible_pages=5, key=page_key)
+            st.space("stretch")
+            pager(found.total, _PAGE_ROWS, page)
         _rows_and_card(vocabulary, state, found)
 
 
-def _controls(vocabulary: Vocabulary, state: Browsing, query: Query) -> Query:
-    mode_key = state.key("mode")
-    search = st.text_input(
+def _controls(vocabulary: Vocabulary, query: Query) -> Query:
+    mode = first_of("vocabulary-mode", _MODES)
+    search = field(
+        st.text_input,
         "Search",
-        placeholder=_HINTS[st.session_state.get(mode_key, "any")],
+        remembered(SEARCH, ""),
+        placeholder=_HINTS[mode.value],
         type="search",
         live="40ms",
         label_visibility="collapsed",
-        key=state.key("search"),
     )
-    mode = st.selectbox(
-        "Search by", list(_MODES), format_func=_MODES.__getitem__, label_visibility="collapsed", width=165, key=mode_key
-    )
+    menu("Search by", _MODES, mode, label_visibility="collapsed", width=165)
     with st.popover("Filter and sort"):
-        for facet in ("kind", "script"):
-            if chosen := st.multiselect(facet.capitalize(), _groups(vocabulary, facet), key=state.key(f"only-{facet}")):
+        for facet, name in {"kind": ONLY_KIND, "script": ONLY_SCRIPT}.items():
+            if chosen := several(facet.capitalize(), _groups(vocabulary, facet), remembered(name, [])):
                 query = query.within(facet, chosen)
-        order = st.selectbox("Order", list(_ORDERS), format_func=_ORDERS.__getitem__, key="vocabulary-order")
-    return replace(query, search=search, mode=mode, order=order)
+        order = menu("Order", _ORDERS, first_of("vocabulary-order", _ORDERS))
+    return replace(query, search=search, mode=mode.value, order=order)
 
 
 def _downloads(vocabulary: Vocabulary, query: Query, total: int) -> None:
@@ -98,7 +100,7 @@ def _downloads(vocabulary: Vocabulary, query: Query, total: int) -> None:
         st.caption(f"The {counted(total, 'token')} in the table.")
         for name, write in {"CSV": tokens_csv, "Parquet": tokens_parquet}.items():
             file_name = f"{vocabulary.tokenizer.name}-vocabulary.{name.lower()}"
-            st.download_button(name, partial(write, vocabulary, query), file_name, on_click="ignore", width="stretch")
+            save_button(name, file_name, partial(write, vocabulary, query), width="stretch")
 
 
 def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> None:

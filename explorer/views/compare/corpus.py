@@ -104,15 +104,15 @@ def fits_body(measurement: Measurement, context: int) -> str:
     return f'<p data-testid="fits">Documents that fit in {context:,} tokens: {figures}</p>'
 
 
-def _details(measurement: Measurement) -> str:
+def _details(measurement: Measurement, context: int) -> str:
     """For one corpus."""
     from explorer.views.compare import charts  # Altair is slow to import, and a terminal does without it
 
     names, words = measurement.tokenizers, measurement.worst_words
     parts = [
         chart_image(charts.rank_chart(measurement), "Token frequency against rank"),
-        chart_image(charts.length_chart(measurement, DEFAULT_CONTEXT), "Share of documents up to each length"),
-        fits_body(measurement, DEFAULT_CONTEXT),
+        chart_image(charts.length_chart(measurement, context), "Share of documents up to each length"),
+        fits_body(measurement, context),
     ]
     for name in names:
         parts += [
@@ -127,12 +127,14 @@ def _details(measurement: Measurement) -> str:
     return "".join(parts)
 
 
-def measurement_body(measurement: Measurement) -> str:
+def measurement_body(measurement: Measurement, context: int = DEFAULT_CONTEXT, chosen: str = "") -> str:
+    """The details of the `chosen` corpus come first."""
+    corpora = sorted(measurement.corpora, key=lambda corpus: corpus != chosen)
     details = "".join(
-        folded(f"Charts, words and documents: {corpus}", _details(measurement.on(corpus)))
-        for corpus in measurement.corpora[:_MOST_WITH_DETAIL]
+        folded(f"Charts, words and documents: {corpus}", _details(measurement.on(corpus), context))
+        for corpus in corpora[:_MOST_WITH_DETAIL]
     )
-    rest = quiet(f"Details are shown for the first {_MOST_WITH_DETAIL} corpora.")
+    rest = quiet(f"Details are shown for {_MOST_WITH_DETAIL} of the corpora.")
     return summary_body(measurement) + details + rest * (len(measurement.corpora) > _MOST_WITH_DETAIL)
 
 

@@ -12,7 +12,8 @@ from explorer.views.marks import label
 if TYPE_CHECKING:
     import pandas as pd
 
-OldToNew = Callable[[Overlap], tuple[str, str]]  # the names of a pair's old and new version
+# The names of a pair's old and new version, or None if it is not taken for two versions.
+OldToNew = Callable[[Overlap], tuple[str, str] | None]
 
 CHANGE_TITLES = {
     "added": "Tokens added",
@@ -93,9 +94,10 @@ def _first_rows(table: "pd.DataFrame", name: str, titles: dict[str, str] | None 
 
 
 def overlap_body(overlap: Overlap, versions: Overlap | None = None) -> str:
-    """`versions` is the same pair, from the old one to the new."""
+    """`versions` is the same pair, from the old one to the new, if it is to be shown as two versions."""
     body = pair_heading(overlap) + _first_rows(overlap.by_script, "by-script", pair_titles(overlap))
-    return body + (changes_body((versions or overlap).changes) if overlap.look_related else "")
+    versions = versions or (overlap if overlap.look_related else None)
+    return body + (changes_body(versions.changes) if versions else "")
 
 
 def verdict_body(changes: Changes) -> str:
@@ -112,15 +114,18 @@ def changes_body(changes: Changes) -> str:
     )
 
 
-def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None) -> str:
+def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None, chosen: tuple[str, ...] = ()) -> str:
+    """The first beside each other one, after the `chosen` pair if there is one."""
     first, *others = (side.name for side in overlaps.sides)
+    pairs = [pair for names, pair in overlaps.pairs.items() if names == chosen]
+    pairs += [overlaps.pairs[first, other] for other in others if {first, other} != set(chosen)]
 
     def pair_body(pair: Overlap) -> str:
-        return overlap_body(pair, overlaps.pairs[old_to_new(pair)] if old_to_new and pair.look_related else None)
+        versions = old_to_new(pair) if old_to_new else None
+        title = f"{pair.first.name} and {pair.second.name}"
+        return folded(title, overlap_body(pair, overlaps.pairs[versions] if versions else None))
 
-    return matrix_body(overlaps) + "".join(
-        folded(f"{first} and {other}", pair_body(overlaps.pairs[first, other])) for other in others
-    )
+    return matrix_body(overlaps) + "".join(map(pair_body, pairs))
 
 
 def overlap_html(overlap: Overlap) -> str:

@@ -1,7 +1,8 @@
 """The whole comparison as one HTML file, which needs no server or network."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,17 @@ from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
 from explorer.analysis.overlap import overlaps
 from explorer.corpus.folders import sample_files
 from explorer.errors import ExplorerError
+from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import load_all
 from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
-from explorer.views.compare.overlap import OldToNew, overlaps_body
+from explorer.views.compare.overlap import overlaps_body
 from explorer.views.embed import embed
 from explorer.views.static import comparison_body
 from explorer.views.summary import summary_body
+
+Section = Callable[[], str]  # draws its body
 
 _OPENING = '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>'
 _TITLE = "Tokenizers compared: "
@@ -36,26 +40,28 @@ def report_html(
     *,
     corpus: Measurement | None = None,
     languages: Premiums | None = None,
-    old_to_new: OldToNew | None = None,
 ) -> str:
-    """The bundled samples and passage stand in for a missing `corpus` or `languages`.
+    """The bundled samples and passage stand in for a missing `corpus` or `languages`."""
+    loaded = load_all(tokenizers)
+    sections: dict[str, Section] = {}
+    if text:
+        sections["Same text"] = lambda: comparison_body(compare(loaded, text))
+    if len(loaded) > 1:
+        sections["Vocabulary"] = lambda: overlaps_body(overlaps(loaded))
+    sections["Corpus"] = lambda: measurement_body(corpus or measure(loaded, sample_files()))
+    sections["Languages"] = lambda: premiums_body(languages or premiums(loaded))
+    return report_of(loaded, sections)
 
-    A section that cannot be worked out says why, and the others still appear.
-    """
-    tokenizers = load_all(tokenizers)
+
+def problems_html(problems: Iterable[str]) -> str:
+    return "".join(f'<p class="problem">{escape(problem)}</p>' for problem in problems)
+
+
+def report_of(tokenizers: Sequence[Tokenizer], sections: Mapping[str, Section]) -> str:
+    """A section that cannot be worked out says why, and the others still appear."""
     title = escape(_TITLE + ", ".join(tokenizer.name for tokenizer in tokenizers))
     cards = "".join(f"<div><h3>{escape(each.name)}</h3>{summary_body(each)}</div>" for each in tokenizers)
-    body = "".join(
-        [
-            f'<h1>{title}</h1><div class="cards">{cards}</div>',
-            _section("Same text", lambda: comparison_body(compare(tokenizers, text or ""))) if text else "",
-            _section("Vocabulary", lambda: overlaps_body(overlaps(tokenizers), old_to_new))
-            if len(tokenizers) > 1
-            else "",
-            _section("Corpus", lambda: measurement_body(corpus or measure(tokenizers, sample_files()))),
-            _section("Languages", lambda: premiums_body(languages or premiums(tokenizers))),
-        ]
-    )
+    body = f'<h1>{title}</h1><div class="cards">{cards}</div>' + "".join(starmap(_section, sections.items()))
     return (
         f"{_OPENING}{title}</title>"
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
@@ -65,9 +71,9 @@ def report_html(
     )
 
 
-def _section(title: str, draw: Callable[[], str]) -> str:
+def _section(title: str, draw: Section) -> str:
     try:
         body = draw()
     except ExplorerError as error:
-        body = f'<p class="problem">{escape(str(error))}</p>'
+        body = problems_html([str(error)])
     return f"<section><h2>{title}</h2>{body}</section>"

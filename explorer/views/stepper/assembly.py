@@ -42,6 +42,7 @@ class Stepper:
             "buttons": self.buttons,
             "notes": self.notes,
             "scenes": [{"html": scene.html, "last": len(scene.captions) - 1} for scene in self.scenes],
+            "spans": [(word.start, word.end) for word in self.words],
             "opening": self._opening(position),
         }
 

@@ -26,6 +26,11 @@ def _selectable(chart: alt.Chart, field: str, tooltips: dict[str, str]) -> alt.C
     return selectable
 
 
+def with_selection(spec: dict[str, Any], field: str, picked: list[Any]) -> dict[str, Any]:
+    points = [{field: value} for value in picked]
+    return spec | {"params": [each | {"value": points} for each in spec["params"]]} if picked else spec
+
+
 def _bars_in_lanes(
     lanes: alt.Chart, field: str, tooltips: dict[str, str], height: int, **length: Any
 ) -> alt.LayerChart:

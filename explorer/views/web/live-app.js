@@ -1,18 +1,18 @@
 // The live view as a Streamlit component, talking to the app's typing route over a WebSocket.
-import { DEFAULT_OPTIONS, Live } from "./live.js";
+import { Live } from "./live.js";
+import { draftOf, route } from "./tab.js";
 
 const RETRY_MS = 1000;
-const OPTIONS_KEY = "tokenizer-explorer-options";
 const GONE = "The server is not answering, so the tokens below may be out of date. Your text is kept. Trying again…";
 
 class Connection {
-  constructor(path, onChange) {
-    Object.assign(this, { path, onChange });
+  constructor(onChange) {
+    this.onChange = onChange;
     this.connect();
   }
 
   connect() {
-    const socket = (this.socket = new WebSocket(location.origin.replace("http", "ws") + this.path));
+    const socket = (this.socket = new WebSocket(route("typing").href.replace("http", "ws")));
     this.opened = new Promise((resolve) => {
       socket.addEventListener("open", resolve);
       socket.addEventListener("close", resolve);
@@ -39,34 +39,25 @@ class Connection {
   }
 }
 
-// The shared text as it was when its box left the last page. The server may not have had the last keys by then.
-function startingText({ box, revision, text }) {
-  const left = globalThis.explorerLeftText;
-  return left && !box && (!revision || revision === left.revision) ? left.text : text;
-}
-
 function start(parentElement, data) {
   const root = parentElement.appendChild(document.createElement("div"));
-  const connection = new Connection(data.route, () => live.resend());
+  const connection = new Connection(() => live.resend());
   const host = {
     async send(message) {
-      const reply = await connection.send({ ...message, desk: live.data.desk, box: live.data.box });
+      const { desk, draft } = live.data;
+      const reply = await connection.send({ ...message, desk, box: draft.box, revision: draft.revision });
       if (reply.needsNewDesk) {
         // Streamlit reconnects without running the page, and only a run opens a desk.
         host.rerun();
         clearTimeout(host.retry);
         host.retry = setTimeout(() => connection.closed || live.resend(), 2 * RETRY_MS);
       }
+      // The page was drawn from an older text, as when the last keys came just before a page switch.
+      if (reply.changesPage && message.ask === "update") live.unannounced = true;
       return reply;
     },
-    saveOptions: (options) => sessionStorage.setItem(OPTIONS_KEY, JSON.stringify(options)),
   };
-  const options = { ...DEFAULT_OPTIONS, ...JSON.parse(sessionStorage.getItem(OPTIONS_KEY)) };
-  const live = new Live(root, host, { ...data, text: startingText(data) }, options);
-  live.unannounced = live.box.text !== data.text;
-  live.box.onChange = (text) => {
-    if (!live.data.box) globalThis.explorerLeftText = { text, revision: live.data.revision };
-  };
+  const live = new Live(root, host, data, draftOf(data.draft));
   return { live, connection };
 }
 
@@ -77,16 +68,15 @@ export default function render({ parentElement, data, setTriggerValue }) {
   live.host.rerun = () => setTriggerValue("rerun", Date.now());
   live.host.paused = () => data.rerunOnPause && live.host.rerun();
   if (earlier) {
-    // A rerun echoes the text as it was a moment ago. Only a text that the app set on purpose replaces the box's.
-    const replaced = data.revision && data.revision !== earlier.revision;
-    live.data = data;
-    if (replaced) {
-      live.box.set(data.text);
-      live.place = { position: 0 };
-    }
-    if (replaced || data.desk !== earlier.desk) live.known = null;
+    const replaced = data.draft.revision !== earlier.draft.revision;
     const changed = ["desk", "look", "tokenizers", "digests"].some((key) => `${data[key]}` !== `${earlier[key]}`);
-    if (replaced || changed) live.configure(data);
+    live.data = data;
+    if (replaced || data.desk !== earlier.desk) live.known = null;
+    if (replaced) {
+      draftOf(data.draft);
+      live.showDraft();
+    }
+    if (changed) live.configure(data);
   }
   return () => {
     // Edits still on their way reach the server first.

@@ -1,5 +1,6 @@
 // The live view as an anywidget, talking to the notebook's kernel.
-import { DEFAULT_OPTIONS, Live } from "./live.js";
+import { Draft } from "./draft.js";
+import { Live } from "./live.js";
 
 function render({ model, el }) {
   const sender = Math.random().toString(36);
@@ -20,7 +21,8 @@ function render({ model, el }) {
   // Keeps the notebook's own shortcuts from taking the arrow keys.
   el.dataset.lmSuppressShortcuts = "true";
   send({ ask: "text" }).then(({ text }) => {
-    live = new Live(root, { send }, { ...model.get("_setup"), text }, { ...DEFAULT_OPTIONS });
+    const setup = model.get("_setup");
+    live = new Live(root, { send }, setup, new Draft({ text, options: setup.defaultOptions }));
   });
   return () => model.off("msg:custom", receive);
 }

@@ -14,6 +14,10 @@ const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorr
 const MARKUP = `
   <textarea data-testid="text-input" aria-label="Text to tokenize" placeholder="Type or paste any text" ${BOX}></textarea>
   <textarea class="second" aria-label="Second text" placeholder="The second text" ${BOX}></textarea>
+  <p class="replaced" role="status" hidden>
+    Your earlier text was put aside.
+    <button class="link">Undo: bring it back</button><button class="link dismiss">Dismiss</button>
+  </p>
   ${TOOLBAR}
   <p class="problem trouble" role="alert" hidden></p>
   <div class="panels"></div>
@@ -21,26 +25,24 @@ const MARKUP = `
   <div class="round-trip"></div>
   <div class="legend"></div>`;
 
-export const DEFAULT_OPTIONS = {
-  chips: "ids", template: true, showInvisible: false, plainSpecials: false, modelInput: false, paired: false, second: "",
-};
-
 export class Live {
-  // host: { send(message) -> Promise of the reply, and optionally paused(), open(target), saveOptions(options) }
-  constructor(root, host, data, options) {
-    Object.assign(this, { root, host, data, options, panels: [], known: null, queue: Promise.resolve() });
+  // host: { send(message) -> Promise of the reply, and optionally paused(), open(target) }
+  constructor(root, host, data, draft) {
+    Object.assign(this, { root, host, data, draft, panels: [], known: null, queue: Promise.resolve() });
     root.innerHTML = MARKUP;
     this.find = (selector) => root.querySelector(selector);
-    this.box = new TextBox(this.find("textarea"), () => this.edited());
-    this.box.set(data.text);
+    this.box = new TextBox(this.find("textarea"), draft, () => this.edited());
+    this.box.show(0);
     this.place = { position: 0 };
-    Object.assign(this.find(".second"), { value: options.second, maxLength: data.mostSecondChars });
     this.find(".second").addEventListener("input", ({ target }) => {
-      options.second = target.value.toWellFormed();
+      draft.options.second = target.value.toWellFormed();
       this.optionsChanged();
     });
+    this.find(".replaced button").onclick = () => (draft.bringBack(), this.showDraft());
+    this.find(".replaced .dismiss").onclick = () => ((draft.replaced = []), this.reflect());
     linkOnHover(root);
-    wireToolbar(root, this);
+    this.reflectOptions = wireToolbar(root, this);
+    this.reflect();
     this.closeCard = wireInspection(root, this);
     this.configure(data);
   }
@@ -61,19 +63,32 @@ export class Live {
 
   edited() {
     this.place = { position: this.box.caret() };
-    this.unannounced = true;
-    this.closeCard();
-    this.refresh();
+    this.optionsChanged();
   }
 
   replaceText(text) {
-    this.box.set(text);
-    this.box.input.setSelectionRange(0, 0);
+    this.draft.replace(text, this.draft.options, true);
+    this.showDraft();
+  }
+
+  showDraft() {
+    this.box.show(0);
     this.edited();
   }
 
+  // Brings the controls in line with the draft.
+  reflect() {
+    const { options, replaced } = this.draft;
+    const second = this.find(".second");
+    if (second.value.toWellFormed() !== options.second) second.value = options.second;
+    second.hidden = !options.paired;
+    this.find(".replaced").hidden = !replaced.length;
+    this.reflectOptions();
+  }
+
   optionsChanged() {
-    this.host.saveOptions?.(this.options);
+    this.unannounced = true;
+    this.reflect();
     this.closeCard();
     this.refresh();
   }
@@ -119,6 +134,7 @@ export class Live {
 
   refresh() {
     clearTimeout(this.pause);
+    this.ids = null;
     this.find(".round-trip").classList.add("stale");
     if (this.waiting) return;
     this.waiting = true;
@@ -135,28 +151,29 @@ export class Live {
         this.root.classList.add("stale");
       } finally {
         clearTimeout(slow);
+        if (!this.waiting) this.pause = setTimeout(() => this.paused(), PAUSE_MS);
       }
     });
   }
 
   async update() {
-    const { data, options, place } = this;
-    const { text } = this.box;
-    if (text.length > data.mostChars && codePoints(text) > data.mostChars) throw Error(data.tooLong);
-    const plain = data.tokenizers.length > 1 || data.look.includes("compact");
-    const pair = options.paired ? options.second : null;
+    const { data, place } = this;
+    const { text, options } = this.draft;
+    const tooLong = text.length > data.mostChars && codePoints(text) > data.mostChars;
     const reply = await this.send({
       ask: "update",
-      edit: this.box.editSince(this.known),
+      edit: tooLong ? null : this.box.editSince(this.known),
+      tooLong,
       tokenizers: data.tokenizers,
-      options: plain ? { showInvisible: options.showInvisible, plainSpecials: options.plainSpecials } : { ...options, pair },
+      // Enough of a second text that is over its limit for the server to say so.
+      options: { ...options, second: options.second.slice(0, 2 * data.mostSecondChars + 2).toWellFormed() },
+      bare: data.tokenizers.length > 1 || data.look.includes("compact"),
       position: place.position,
       step: place.step,
       ...(this.viewport ?? { rows: 14, columns: 100 }),
     });
     this.known = text;
     if (data.tokenizers.length === this.data.tokenizers.length) this.paint(reply, place);
-    if (!this.waiting) this.pause = setTimeout(() => this.paused(), PAUSE_MS);
   }
 
   paint(reply, place) {
@@ -181,7 +198,7 @@ export class Live {
     if (this.unannounced) this.host.paused?.();
     this.unannounced = false;
     const verdict = this.find(".round-trip");
-    const wanted = this.panels.length === 1 && view.dataset.count && this.box.text && !this.data.look.includes("compact");
+    const wanted = this.known !== null && this.panels.length === 1 && view.dataset.count && this.box.text && !this.data.look.includes("compact");
     const html = wanted ? await this.ask({ ask: "roundTrip" }).then((reply) => reply.html, (error) => error) : "";
     const open = verdict.querySelector("details")?.open;
     if (html instanceof Error) Object.assign(verdict, { html: null, textContent: html.message });

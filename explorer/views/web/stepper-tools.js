@@ -1,4 +1,5 @@
 // What the stepper needs from the browser.
+import { saveFile } from "./taking.js";
 
 // Scrolls only the box that holds the element, never the page.
 export function bringIntoView(element, boxSelector) {
@@ -14,8 +15,5 @@ export function saveDrawing(drawing, name) {
   const copy = drawing.cloneNode(true);
   for (const element of copy.querySelectorAll(".off, .future, .edge:not(.hot) .on-path")) element.remove();
   copy.setAttribute("style", "background:#fff");
-  const file = new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+  saveFile(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }), name);
 }

@@ -45,7 +45,8 @@ export class Stepper {
     for (const button of this.find(".words").children) {
       Object.assign(button, { ariaPressed: button === chosen, tabIndex: button === chosen ? 0 : -1 });
     }
-    const [scene, { html, last }] = [this.find(".scene"), this.data.scenes[chosen.dataset.scene]];
+    this.scene = +chosen.dataset.scene;
+    const [scene, { html, last }] = [this.find(".scene"), this.data.scenes[this.scene]];
     scene.innerHTML = html;
     this.everything = scene.classList.toggle("everything", chosen.classList.contains("all"));
     this.timed = [...scene.querySelectorAll("[data-from]")].map(({ classList, dataset }) => {
@@ -67,6 +68,7 @@ export class Stepper {
     this.find(".scene").classList.toggle("finished", step === this.transport.last);
     bringIntoView(this.find(".stage .hot"), ".stage");
     bringIntoView(this.find(".drawing .rival"), ".drawing");
+    this.onPaint?.(step);
   }
 
   spell() {

@@ -24,34 +24,57 @@ function difference(before, after) {
   return [head, before.length - tail, after.slice(head, after.length - tail)];
 }
 
+// By key code, which follows the keyboard's layout and is Latin in all of them.
+function historyKey({ keyCode, ctrlKey, metaKey, shiftKey, altKey }) {
+  if (altKey || !(ctrlKey || metaKey)) return;
+  if (keyCode === 90) return shiftKey ? "historyRedo" : "historyUndo";
+  if (keyCode === 89 && ctrlKey) return "historyRedo";
+}
+
 export class TextBox {
-  constructor(input, onEdit) {
-    Object.assign(this, { input, onEdit, text: "" });
-    input.addEventListener("input", () => this.readInput());
-    // A plain key's effect is known beforehand, so the server can work while the browser lays out a long text.
-    input.addEventListener("beforeinput", ({ inputType, data }) => {
+  constructor(input, draft, onEdit) {
+    Object.assign(this, { input, draft, onEdit });
+    input.addEventListener("input", (event) => this.readInput(event.isComposing));
+    input.addEventListener("keydown", (event) => this.followHistory(event, historyKey(event)));
+    input.addEventListener("beforeinput", (event) => {
+      const { inputType, data } = event;
+      this.followHistory(event, inputType);
+      // A plain key's effect is known beforehand, so the server can work while the browser lays out a long text.
       if (inputType !== "insertText" || !data?.isWellFormed() || /[\r\n]/.test(data)) return;
       this.replace(input.selectionStart, input.selectionEnd, data);
       setTimeout(() => this.readInput()); // in case the key never lands
     });
   }
 
-  set(text) {
-    this.text = text;
-    this.input.value = text;
-    this.onChange?.(text);
+  get text() {
+    return this.draft.text;
   }
 
-  readInput() {
+  show(caret) {
+    const shownCaret = shownForm(this.text.slice(0, caret)).length;
+    this.input.value = this.text;
+    this.input.setSelectionRange(shownCaret, shownCaret);
+  }
+
+  // The browser's own history knows neither the CRs nor a text that was replaced.
+  followHistory(event, type) {
+    if (!type?.startsWith("history")) return;
+    event.preventDefault();
+    const caret = this.draft.undo(type === "historyRedo");
+    if (caret === undefined) return;
+    this.show(caret);
+    this.onEdit();
+  }
+
+  readInput(isComposing) {
     const [known, typed] = [shownForm(this.text), this.input.value.toWellFormed()];
-    if (known !== typed) this.replace(...difference(known, typed));
+    if (known !== typed) this.replace(...difference(known, typed), isComposing);
   }
 
   // `start` and `end` count as the textarea does.
-  replace(start, end, inserted) {
-    const head = this.text.slice(0, this.exactIndex(start)) + inserted;
-    this.text = head + this.text.slice(this.exactIndex(end));
-    this.onChange?.(this.text);
+  replace(start, end, inserted, isComposing) {
+    const isKey = isComposing || Math.max(end - start, inserted.length) <= 2;
+    this.draft.edit(this.exactIndex(start), this.exactIndex(end), inserted, isKey);
     this.onEdit();
   }
 

@@ -1,4 +1,5 @@
 // The controls above the token view: what to show, and what to copy, save or open.
+import { copy, saveFile } from "./taking.js";
 
 export const TOOLBAR = `
   <div class="toolbar">
@@ -13,13 +14,13 @@ export const TOOLBAR = `
     </div>
     <span class="grow quiet flash" role="status"></span>
     <details class="menu"><summary class="button">Options</summary><div>
-      <label><input type="checkbox" name="showInvisible">Show spaces and invisible characters</label>
+      <label><input type="checkbox" name="show_invisible">Show spaces and invisible characters</label>
       <label class="only-one"><input type="checkbox" name="template">Add the template's tokens</label>
-      <label><input type="checkbox" name="plainSpecials">Treat typed special tokens as plain text</label>
-      <label class="only-one"><input type="checkbox" name="modelInput">As the model gets it: padded and cut off</label>
+      <label><input type="checkbox" name="plain_specials">Treat typed special tokens as plain text</label>
+      <label class="only-one"><input type="checkbox" name="model_input">As the model gets it: padded and cut off</label>
       <label class="only-one"><input type="checkbox" name="paired">Add a second text, with type ids</label>
     </div></details>
-    <details class="menu"><summary class="button">Open and save</summary><div>
+    <details class="menu saving"><summary class="button">Open and save</summary><div>
       <button data-action="open">Open a text file</button>
       <button data-action="ids" class="only-one">Copy ids</button>
       <button data-action="link">Copy a link to this text</button>
@@ -28,24 +29,6 @@ export const TOOLBAR = `
     </div></details>
     <input type="file" hidden data-testid="text-file">
   </div>`;
-
-// The clipboard API exists only on secure pages, and a classroom server is plain HTTP.
-function copy(text) {
-  const supply = (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-  };
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  document.addEventListener("copy", supply, { once: true });
-  if (!document.execCommand("copy")) throw Error("The browser did not allow copying.");
-}
-
-function download(content, name) {
-  const link = Object.assign(document.createElement("a"), { download: name });
-  link.href = URL.createObjectURL(new Blob([content]));
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 async function readText(file, mostChars) {
   if (file.size > 4 * mostChars) throw Error(`This file is over the limit of ${mostChars.toLocaleString("en")} characters.`);
@@ -56,27 +39,28 @@ async function readText(file, mostChars) {
   }
 }
 
-function link({ linkQuery, linkChars }, text) {
-  const address = `${location.origin}${location.pathname}?${linkQuery}&${new URLSearchParams({ text })}`;
+function link({ linkQuery, linkChars, defaultOptions }, { text, options }) {
+  const isShown = (name) => options[name] !== defaultOptions[name] && (name !== "second" || options.paired);
+  const query = new URLSearchParams([["text", text], ...Object.entries(options).filter(([name]) => isShown(name))]);
+  const address = `${location.origin}${location.pathname}?${linkQuery}&${query}`;
   if (address.length > linkChars) throw Error("This text is too long for a link. Share it as a file.");
   return address;
 }
 
+// Returns a function that shows the options as they are.
 export function wireToolbar(root, live) {
   const toolbar = root.querySelector(".toolbar");
   const picker = toolbar.querySelector("[type=file]");
-  const { options } = live;
+  const { options } = live.draft;
   const closeMenus = (except) => {
     for (const menu of toolbar.querySelectorAll(".menu")) menu.open &&= menu === except;
   };
   const reflect = () => {
     for (const box of toolbar.querySelectorAll("[type=checkbox]")) box.checked = options[box.name];
     for (const button of toolbar.querySelectorAll("[data-chips]")) button.ariaPressed = button.dataset.chips === options.chips;
-    root.querySelector(".second").hidden = !options.paired;
   };
   const change = (name, value) => {
     options[name] = value;
-    reflect();
     live.optionsChanged();
   };
   const attempt = async (action) => {
@@ -85,15 +69,21 @@ export function wireToolbar(root, live) {
     setTimeout(() => (flash.textContent = ""), 6000);
   };
   const exported = async (form) => (await live.ask({ ask: form })).content;
+  // Safari allows copying only during the click itself, so the ids are fetched as the menu opens.
+  const prepareIds = () => {
+    const ids = (live.ids = {});
+    exported("ids").then((content) => (ids.content = content), () => {});
+  };
   const actions = {
     open: async () => picker.click(),
-    ids: async () => (await copy(await exported("ids")), "Ids copied."),
-    link: async () => (await copy(link(live.data, live.box.text)), live.data.linkNote),
-    csv: async () => download(await exported("csv"), "tokens.csv"),
-    json: async () => download(await exported("json"), "tokens.json"),
+    ids: async () => (await copy(live.ids?.content ?? (await exported("ids"))), "Ids copied."),
+    link: async () => (await copy(link(live.data, live.draft)), live.data.linkNote),
+    csv: async () => saveFile(new Blob([await exported("csv")]), "tokens.csv"),
+    json: async () => saveFile(new Blob([await exported("json")]), "tokens.json"),
   };
 
   toolbar.addEventListener("click", ({ target }) => {
+    if (target.matches(".saving > summary") && live.panels.length === 1) prepareIds();
     if ("chips" in target.dataset) change("chips", target.dataset.chips);
     if (target.dataset.step) live.step(+target.dataset.step);
     if (target.dataset.action) attempt(actions[target.dataset.action]);
@@ -105,5 +95,5 @@ export function wireToolbar(root, live) {
   root.addEventListener("click", ({ target }) => closeMenus(target.dataset.action ? null : target.closest(".menu")));
   root.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
   toolbar.querySelector("[data-action=link]").hidden = !live.data.linkChars;
-  reflect();
+  return reflect;
 }

@@ -23,6 +23,8 @@ const MARKUP = `
 
 const number = (value) => value.toLocaleString("en");
 
+const times = (count) => (count === 1 ? "once" : `${number(count)} times`);
+
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
   made.append(...children);
@@ -81,11 +83,14 @@ class Player {
     let parts = [data.beginning];
     if (step) {
       const [[left, right, count], runnerUp] = pairs;
-      const times = count === 1 ? "once" : `${number(count)} times`;
-      const why = runnerUp?.[2] === count ? `Tied for commonest (${times}): the lowest ids win.` : `The commonest pair: ${times}.`;
       const id = data.alphabetSize + step - 1;
       const merge = element("span", "chosen", this.piece(left), " + ", this.piece(right), " → ", this.piece(id, "new"));
-      parts = [merge, ` ${why} It becomes token ${id}.`];
+      const why = runnerUp?.[2] === count
+        ? `Tied for commonest (${times(count)}). The lowest ids win: ${left} + ${right} comes before ${runnerUp[0]} + ${runnerUp[1]}.`
+        : `The commonest pair: ${times(count)}.`;
+      const merged = data.tokens[step - 1] - data.tokens[step];
+      const overlap = merged < count ? ` Three in a row count as two pairs, but overlap, so it merges only ${times(merged)}.` : "";
+      parts = [merge, ` ${why}${overlap} It becomes token ${id}.`];
     }
     this.find(".explanation").ariaLive = this.transport.playing ? "off" : "polite";
     this.find(".explanation").replaceChildren(...parts, step === this.last ? ` ${data.ending}` : "");
@@ -96,6 +101,7 @@ class Player {
       const bar = element("span", "bar");
       bar.style.width = `${(100 * count) / pairs[0][2]}%`;
       const pair = element("span", "symbols", this.piece(left), " ", this.piece(right));
+      if (count === pairs[0][2] && count === pairs[1]?.[2]) pair.dataset.ids = `ids ${left} + ${right}`;
       return element("li", this.step && !rank ? "winner" : "", pair, bar, element("span", "count", number(count)));
     });
     const heading = this.step ? "Commonest pairs before this merge" : "Commonest pairs";
@@ -128,14 +134,4 @@ class Player {
 
 export function mount(root, data) {
   (root.player ??= new Player(root)).load(data);
-}
-
-// As a Streamlit component.
-export default function render({ parentElement, data }) {
-  const root = parentElement.querySelector(".tx") ?? parentElement.appendChild(document.createElement("div"));
-  root.className = `tx ${data.look}`;
-  mount(root, data);
-  const { pressed } = root.player.transport;
-  document.addEventListener("keydown", pressed);
-  return () => document.removeEventListener("keydown", pressed);
 }

@@ -5,33 +5,38 @@ const PLAY = `${icon("M4 2v12l10-6z")} Play`;
 const PAUSE = `${icon("M3 2h4v12H3zM9 2h4v12H9z")} Pause`;
 const MARKUP = `
   <button data-move="first" aria-label="First step" title="Home">${icon("M2 2h2v12H2zM14 2v12L5 8z")}</button>
-  <button data-move="back" title="Left arrow">Back</button>
+  <button data-move="back" title="Left arrow or Page Up">Back</button>
   <button data-move="play">${PLAY}</button>
-  <button data-move="next" title="Right arrow">Next</button>
+  <button data-move="next" title="Right arrow or Page Down">Next</button>
   <button data-move="last" aria-label="Last step" title="End">${icon("M12 2h2v12h-2zM2 2v12l9-6z")}</button>
   <input type="range" min="0" aria-label="Step">
   <span data-testid="step"></span>`;
-const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
+const KEYS = { ArrowLeft: "back", ArrowRight: "next", PageUp: "back", PageDown: "next", Home: "first", End: "last" };
 const USES_ARROWS = "input:not([type=checkbox]), textarea, select, [role=radio], [role=slider], [role=tab], [role=radiogroup] *";
 
 export class Transport {
   // host: { noun, paint(step), pace(step) -> { delay, stride } }
   constructor(bar, host) {
     bar.innerHTML = MARKUP;
-    Object.assign(this, { bar, host, slider: bar.querySelector("input"), step: 0, last: 0 });
+    Object.assign(this, { bar, host, slider: bar.querySelector("input"), step: 0, last: 0, moves: [] });
     this.slider.addEventListener("input", () => this.stopAt(+this.slider.value));
     for (const button of bar.querySelectorAll("button")) button.onclick = () => this.move(button.dataset.move);
   }
 
   // For a keydown listener. Fields that use the arrow keys themselves keep them.
   pressed = (event) => {
-    const taken = event.defaultPrevented || event.composedPath()[0].matches?.(USES_ARROWS);
-    if (taken || !KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    this.move(KEYS[event.key]);
+    if (event.key.startsWith("Page") || !event.composedPath()[0].matches?.(USES_ARROWS)) this.obey(event);
   };
 
+  obey(event) {
+    if (!KEYS[event.key] || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.move(KEYS[event.key]);
+  }
+
   move(name) {
+    this.moves.push(name);
     if (name === "play" && !this.timer) return this.playFrom(this.step === this.last ? 0 : this.step + 1);
     this.stopAt({ first: 0, back: this.step - 1, play: this.step, next: this.step + 1, last: this.last }[name]);
   }

@@ -1,0 +1,46 @@
+"""The jobs that are under way, in a corner of every page."""
+
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from explorer.ui.jobs import Job
+from explorer.ui.messages import said_with_buttons
+from explorer.ui.state import desk
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.4
+
+
+def show_progress() -> None:
+    """Call it after the page, which may have started a job."""
+    if desk().jobs.open:
+        _watch()
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _watch() -> None:
+    jobs = desk().jobs.open.values()
+    if not jobs or any(job.is_over for job in jobs):
+        st.rerun()
+    for job in jobs:
+        _show(job)
+
+
+def _show(job: Job[Any]) -> None:
+    with st.container(border=True, gap="xsmall", key=f"job-{id(job)}"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.text(f"{job.title}…\n{job.doing}".strip(), width="stretch")
+            st.button("Cancel", key=f"cancel-{id(job)}", on_click=job.cancel)
+        st.progress(job.share)
+
+
+def kept_job(topic: str, job: Job[T]) -> Job[T]:
+    """As `Jobs.kept`. If the job has failed or was cancelled, this says so and offers to try again."""
+    jobs = desk().jobs
+    job = jobs.kept(topic, job)
+    if job.is_over and not job.succeeded:
+        with said_with_buttons("error" if job.problem else "info", job.problem or f"{job.title} was cancelled."):
+            st.button("Try again", key=f"again-{topic}", on_click=jobs.forget, args=[topic])
+    return job

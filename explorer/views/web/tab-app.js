@@ -1,0 +1,23 @@
+// On every page, and unseen: it tells a new session what the tab remembers, and saves the files that are ready.
+import { saveFile } from "./taking.js";
+import { draftOf, route, tab } from "./tab.js";
+
+async function save({ id, name }) {
+  tab.saved.add(id);
+  const response = await fetch(route(`saved?id=${id}`), { method: "POST", headers: { "X-Desk": tab.desk.secret } });
+  if (response.ok) saveFile(await response.blob(), name);
+}
+
+export default function render({ data, setTriggerValue }) {
+  if (data.question) {
+    const drafts = Object.entries(tab.drafts).map(([box, { text, options, revision }]) => {
+      return { box, text: text.length > 2 * data.mostChars ? null : text, options, revision };
+    });
+    if (tab.answered !== data.question) setTriggerValue("answer", { desk: tab.desk, isCopy: tab.isCopy, drafts });
+    tab.answered = data.question;
+    return;
+  }
+  Object.assign(tab, { desk: data.desk, isCopy: false });
+  draftOf(data.draft);
+  data.files.filter(({ id }) => !tab.saved.has(id)).forEach(save);
+}
