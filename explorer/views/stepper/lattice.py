@@ -8,7 +8,8 @@ from explorer.views import palette
 from explorer.views.stepper.scene import Scene, Speller, at, colour, during, frames, marked, outcome, svg
 from explorer.wording import counted
 
-_COLUMN, _LANE, _BOX = 42, 37, 33
+_COLUMN, _LANE, _BOX = 48, 37, 34
+_SCORE_FONT = 'font-size="13" font-family="Helvetica, Arial, sans-serif"'
 _RUNNERS_UP = 4
 
 
@@ -30,7 +31,7 @@ def unigram_scene(speller: Speller, replay: UnigramReplay, first_colour: int) ->
         _verdict(speller, replay, splits),
     ]
     tables = [_candidates(speller, replay, paths, end) for end in range(1, len(paths))]
-    tables.append(_table("The best splits", replay.last_step, [_row(speller, replay, split) for split in splits], 0))
+    tables.append(_table("The best splits", replay.last_step, [_row(speller, replay, split) for split in splits]))
     figure = _lattice_svg(speller, replay, [*paths, paths[-1]], first_colour) + "".join(tables)
     return Scene(frames([*stages, speller.tokens(replay, first_colour)]), captions, figure, len(replay.word))
 
@@ -85,9 +86,9 @@ def about_unknowns(speller: Speller, replay: UnigramReplay) -> str:
 
 
 def _candidates(speller: Speller, replay: UnigramReplay, paths: list[list[Edge]], end: int) -> str:
-    edges = replay.lattice[end - 1]
-    rows = [_row(speller, replay, [*paths[edge.start], edge], most=3) for edge in edges]
-    return _table("Ways to get here", end, rows, edges.index(replay.kept[end - 1]))
+    ways = [[*paths[edge.start], edge] for edge in replay.lattice[end - 1]]
+    ways.sort(key=lambda way: (way[-1] != replay.kept[end - 1], -_total(way)))
+    return _table("Ways to get here", end, [_row(speller, replay, way, most=3) for way in ways])
 
 
 def _row(speller: Speller, replay: UnigramReplay, path: list[Edge], most: int = 0) -> str:
@@ -95,9 +96,10 @@ def _row(speller: Speller, replay: UnigramReplay, path: list[Edge], most: int = 
     return f"<td>{pieces}</td><td>{_number(_total(path))}</td>"
 
 
-def _table(title: str, step: int, rows: list[str], winner: int) -> str:
+def _table(title: str, step: int, rows: list[str]) -> str:
+    """The winner comes first."""
     body = "".join(
-        f'<tr class="best">{row}<td>✓</td></tr>' if index == winner else f"<tr>{row}<td></td></tr>"
+        f'<tr class="best">{row}<td>✓</td></tr>' if index == 0 else f"<tr>{row}<td></td></tr>"
         for index, row in enumerate(rows)
     )
     heading = f'<tr><th>{title}</th><th colspan="2">Total</th></tr>'
@@ -124,8 +126,8 @@ def _lattice_svg(speller: Speller, replay: UnigramReplay, paths: list[list[Edge]
             f'<rect class="future"{during(0, edge.end)} {box} fill="none" stroke="#8a8f98"/>'
             f'<g class="edge c{shade}"{during(edge.end, None)}{looks}><rect {box} fill="#f3f5f8"/>'
             f'<rect class="on-path" {box} fill="{palette.LIGHT_TOKENS[shade]}"/>'
-            + speller.element("text", _text(replay, edge), f' x="{x + width / 2:g}" y="{y + 16}"')
-            + f'<text x="{x + width / 2:g}" y="{y + 28}" font-size="10">{_number(edge.score)}</text></g>'
+            + speller.element("text", _text(replay, edge), f' x="{x + width / 2:g}" y="{y + 15}"')
+            + f'<text x="{x + width / 2:g}" y="{y + 29}" {_SCORE_FONT}>{_number(edge.score)}</text></g>'
         )
     title = "Lattice: every piece in the word, with its score"
     return svg("lattice", title, len(replay.word) * _COLUMN, len(taken) * _LANE + 2, bars)

@@ -1,5 +1,6 @@
 // The stepper as a Streamlit component. It stays with its word through a page switch or a change of tokenizer.
 import { takePageKeys } from "./page-keys.js";
+import { bringIntoView } from "./stepper-tools.js";
 import { Stepper } from "./stepper.js";
 import { tab } from "./tab.js";
 
@@ -27,8 +28,10 @@ function sceneAt({ spans, scenes }, position) {
 
 export default function render({ parentElement, data }) {
   const stepper = (parentElement.stepper ??= new Stepper(parentElement.appendChild(document.createElement("div"))));
+  const isResized = stepper.root.className !== `tx ${data.look}`;
   stepper.root.className = `tx ${data.look}`;
   if (stepper.data?.signature !== data.signature) load(stepper, data);
+  if (isResized) bringIntoView(stepper.find(".words [aria-pressed=true]"), ".words");
   stepper.releaseKeys?.();
   return (stepper.releaseKeys = takePageKeys(stepper.transport));
 }

@@ -6,8 +6,9 @@ export function bringIntoView(element, boxSelector) {
   if (!element) return;
   const box = element.closest(boxSelector);
   const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom + inner.height / 2 > outer.bottom) box.scrollTop += inner.top - outer.top - 4;
-  if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.right - outer.right + 4;
+  const room = inner.height / 2; // for what hangs under a piece
+  box.scrollTop += Math.min(inner.top - outer.top - 4, Math.max(inner.bottom + room - outer.bottom, 0));
+  box.scrollLeft += Math.min(inner.left - outer.left - 4, Math.max(inner.right + room - outer.right, 0));
 }
 
 // The drawing as it stands at this step, on white.

@@ -27,6 +27,7 @@ export class Stepper {
       noun: "Step",
       paint: (step) => this.paint(step),
       pace: () => ({ delay: this.everything ? TEXT_MS : WORD_MS, stride: 1 }),
+      explanation: () => this.find(".tries .hot, .scores:not(.off) .best") ?? this.find(".caption"),
     });
     root.addEventListener("click", ({ target }) => this.clicked(target.closest("button")));
     root.addEventListener("keydown", this.transport.pressed);
@@ -67,7 +68,7 @@ export class Stepper {
     }
     this.find(".scene").classList.toggle("finished", step === this.transport.last);
     bringIntoView(this.find(".stage .hot"), ".stage");
-    bringIntoView(this.find(".drawing .rival"), ".drawing");
+    bringIntoView(this.find(".drawing .rival.hot"), ".drawing");
     this.onPaint?.(step);
   }
 

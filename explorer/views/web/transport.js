@@ -15,7 +15,7 @@ const KEYS = { ArrowLeft: "back", ArrowRight: "next", PageUp: "back", PageDown: 
 const USES_ARROWS = "input:not([type=checkbox]), textarea, select, [role=radio], [role=slider], [role=tab], [role=radiogroup] *";
 
 export class Transport {
-  // host: { noun, paint(step), pace(step) -> { delay, stride } }
+  // host: { noun, paint(step), pace(step) -> { delay, stride }, and optionally explanation() -> an element }
   constructor(bar, host) {
     bar.innerHTML = MARKUP;
     Object.assign(this, { bar, host, slider: bar.querySelector("input"), step: 0, last: 0, moves: [] });
@@ -33,6 +33,8 @@ export class Transport {
     event.preventDefault();
     event.stopPropagation();
     this.move(KEYS[event.key]);
+    // Not after a click, which would move the button from under the mouse.
+    this.host.explanation?.().scrollIntoView({ block: "nearest" });
   }
 
   move(name) {
