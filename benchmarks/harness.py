@@ -1,7 +1,6 @@
 """What the benchmarks share: inputs, a stopwatch, and one way to print a result."""
 
 import os
-import shutil
 import statistics
 import sysconfig
 import time
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from tests.browser.app import CHROMIUM_FLAGS, Visit
+from tests.browser.app import Visit, chromium_options
 
 
 def median_seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -58,7 +57,7 @@ def tokenizer_file(name: str) -> Path | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(**chromium_options())
 
 
 def new_visit(browser: Browser, url: str) -> Visit:

@@ -118,6 +118,8 @@ class Desk:
         if name := self.shelf.name_of(entry):
             meant = self._references_to(name)
             self.shelf.remove(name)
+            if self.chosen in meant:
+                self.select(self.shelf.names[0])
             for reference in meant:
                 self.repoint(reference, None)
 

@@ -17,7 +17,7 @@ _MOST_WAITING = 4
 
 def pressed(label: str, key: str, **more: Any) -> bool:
     """As `st.button`, but the press is not lost if its run is cut short."""
-    presses: set[str] = st.session_state.setdefault("presses", set())
+    presses = _presses()
     st.button(label, key=key, on_click=presses.add, args=[key], **more)
     was_pressed = key in presses
     presses.discard(key)
@@ -26,7 +26,12 @@ def pressed(label: str, key: str, **more: Any) -> bool:
 
 def forget_presses() -> None:
     """Call it when the page is drawn: a press that no button has taken by then was for one that is gone."""
-    st.session_state.pop("presses", None)
+    _presses().clear()
+
+
+def _presses() -> set[str]:
+    presses: set[str] = st.session_state.setdefault("presses", set())
+    return presses
 
 
 def save_button(label: str, file_name: str, make: Callable[[], bytes], **more: Any) -> None:

@@ -1,6 +1,7 @@
 """Start the app, and use it as a visitor would. The benchmarks use this too."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,14 +13,27 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 from playwright.sync_api import expect
 
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 COMMAND = [sys.executable, "-m", "explorer.cli"]
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+
+_PASTE = """(input, text) => {
+  input.value = text;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}"""
 
 
 class Server(NamedTuple):
     url: str
     port: int
     process: psutil.Popen
+
+
+def chromium_options():
+    """For the system's browser, if it has one, or else Playwright's own."""
+    return {
+        "executable_path": shutil.which("chromium") or shutil.which("google-chrome"),
+        "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+    }
 
 
 def free_port():
@@ -66,6 +80,7 @@ class Visit:
         self.main = page.get_by_test_id("stMain")
         self.jobs = page.locator("[class*=st-key-job-]")
         self.messages = page.get_by_test_id("message")
+        self.chips = self.main.locator(".chips .t")
 
     def _note_request(self, request):
         if request.url.startswith("http") and urlsplit(request.url).netloc != urlsplit(self.url).netloc:
@@ -88,30 +103,99 @@ class Visit:
         expect(self.jobs).to_have_count(0)
         return self
 
+    def reload(self):
+        self.page.reload()
+        self.page.get_by_text("Presentation size").wait_for(state="attached")
+        return self.settle()
+
     def switch_to(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
         return self.settle()
 
     def choose(self, name):
-        self.sidebar.get_by_role("combobox").first.click()
+        self.selected.click()
         self.page.get_by_role("option", name=name, exact=True).click()
         return self.settle()
 
+    def press(self, name, role="button"):
+        self.main.get_by_role(role, name=name, exact=role != "button").first.click()
+        return self.settle()
+
+    def pick(self, menu, option):
+        self.main.get_by_role("combobox", name=menu).click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=button).first.click()
+        return started.value
+
     def upload(self, *files):
         """Add tokenizers, each a path or a (name, bytes) pair."""
+        return self._drop(self.sidebar, files).settle()
+
+    def add_files(self, *files):
+        """Give files to the page's own uploader, without waiting for the work that they start."""
+        return self._drop(self.main, files)
+
+    def _drop(self, place, files):
         pairs = [file if isinstance(file, tuple) else (file.name, file.read_bytes()) for file in files]
-        payloads = [{"name": name, "mimeType": "application/json", "buffer": data} for name, data in pairs]
-        picker = self.sidebar.locator("input[type=file]").element_handle()
-        picker.set_input_files(payloads)
+        picker = place.get_by_test_id("stFileUploaderDropzoneInput").element_handle()
+        picker.set_input_files([{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in pairs])
         # The uploader is replaced by an empty one once its files are taken.
-        self.page.wait_for_function("picker => !picker.isConnected", arg=picker)
-        return self.settle()
+        picker.owner_frame().wait_for_function("picker => !picker.isConnected", arg=picker)
+        return self
+
+    def ask_hub_for(self, name):
+        self.sidebar.get_by_label("Add from Hugging Face").fill(name)
+        self.page.keyboard.press("Enter")
+        return self
 
     def write(self, text):
         """Replace the text, and wait for its tokens."""
         self.input.fill(text)
         expect(self.view).to_have_attribute("data-chars", str(len(text)))
         return self
+
+    def paste(self, text):
+        """For a text of thousands of lines, which `fill` takes minutes over."""
+        self.input.evaluate(_PASTE, text)
+        return self
+
+    def open_text_file(self, data):
+        self.page.get_by_test_id("text-file").set_input_files({"name": "a.txt", "mimeType": "", "buffer": data})
+        return self
+
+    def tick(self, option):
+        self.page.get_by_text("Options", exact=True).click()
+        self.page.get_by_label(option).click()
+        self.page.keyboard.press("Escape")
+        return self
+
+    def open_save_menu(self):
+        self.page.get_by_text("Open and save").click()
+        return self
+
+    def copy(self, what):
+        """Press a copy button of the text box's menu. The visitor needs the `CLIPBOARD` permissions."""
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        self.open_save_menu().page.get_by_role("button", name=f"Copy {what}").click()
+        return self.page.wait_for_function("navigator.clipboard.readText()").json_value()
+
+    def click_bar(self, name):
+        """A click lands on the lane that lies over a chart's bar."""
+        box = self.main.locator(f'[aria-roledescription="bar"][aria-label*="{name}"]').first.bounding_box()
+        self.page.mouse.click(box["x"] + 30, box["y"] + box["height"] / 2)
+        return self.settle()
+
+    def tokenizer_names(self):
+        self.selected.click()
+        expect(self.page.get_by_role("option").first).to_be_visible()
+        names = self.page.get_by_role("option").all_text_contents()
+        self.page.keyboard.press("Escape")
+        return names
 
     @property
     def selected(self):

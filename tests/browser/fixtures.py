@@ -1,6 +1,5 @@
 """A running app and a Chromium page on it."""
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.app import CHROMIUM_FLAGS, Visit, running_app
+from tests.browser.app import Visit, chromium_options, running_app
 
 expect.set_options(timeout=20_000)
 
@@ -22,11 +21,11 @@ def app_url():
 @pytest.fixture(scope="session")
 def chromium():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("google-chrome")
-        missing = path is None and not Path(playwright.chromium.executable_path).exists()
+        options = chromium_options()
+        missing = not options["executable_path"] and not Path(playwright.chromium.executable_path).exists()
         if missing and subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):
             pytest.skip("Chromium is not on PATH, and Playwright could not download it")
-        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(**options)
         yield browser
         browser.close()
 

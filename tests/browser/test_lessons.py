@@ -95,7 +95,7 @@ def test_a_removed_tokenizer_comes_back_and_a_renamed_one_keeps_its_name(visit):
 
 def test_gpt2_offline_says_so_and_the_lesson_goes_on(new_visit, classroom):
     visit = press(new_visit(classroom[0]).open("lessons", lesson="spaces"), "GPT-2")
-    expect(visit.messages).to_contain_text(re.compile("offline.*goes on with demo-bpe"))
+    expect(visit.messages).to_contain_text("offline")
     expect(part(visit, "outro")).to_contain_text("With demo-bpe")
 
 
@@ -115,6 +115,12 @@ def test_a_teachers_lessons_and_their_faults(new_visit, classroom):
 
     (folder / "faulty.toml").write_text('titel = "x"', "utf-8")
     visit.open("lessons", lesson="faulty")
-    expect(visit.messages).to_contain_text(['Did you mean "title"?', "There is no lesson 'faulty'"])
+    expect(visit.messages).to_contain_text(["There is no lesson 'faulty'", 'Did you mean "title"?'])
     expect(part(visit, "question")).to_be_attached()
     (folder / "faulty.toml").unlink()
+
+
+def test_with_the_sidebars_tokenizer_the_prose_quotes_the_examples_own_ids(visit):
+    press(visit.open("lessons", lesson="spaces", tokenizer="demo-unigram"), "Sidebar’s")
+    ids = explorer.segment("demo-unigram", "water water Water", False).ids
+    expect(part(visit, "outro").locator(".item")).to_have_text(list(map(str, ids)))

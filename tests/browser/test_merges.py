@@ -163,3 +163,22 @@ def test_the_stepper_works_in_a_notebook_page(visit):
     button(visit.page, "Next").click()
     visit.page.keyboard.press("ArrowRight")
     expect_pieces(visit.page, "·t es t")
+
+
+def test_any_number_of_first_merges_can_be_typed(visit):
+    text = "the quick brown fox"
+    box = visit.open("merges", text=text).press("First N merges", "tab").main.get_by_role("spinbutton", name="N")
+    box.fill("229")
+    box.press("Enter")
+    expect(visit.main.get_by_test_id("stSlider")).to_contain_text("229")
+    count = first_merges("demo-bpe", text).counts[229]
+    expect(visit.views.filter(visible=True)).to_have_attribute("data-count", str(count))
+
+
+def test_the_table_finds_a_pair_as_it_shows_it(visit):
+    search = visit.open("merges", **HELLO).press("Merge table", "tab").page.get_by_label("Search the merges")
+    for query in ("·t es", " t es", "Ġt es"):
+        search.fill("")
+        expect(visit.main.get_by_text("18 merges")).to_be_visible()
+        search.fill(query)
+        expect(visit.main.get_by_text("1 merge", exact=True)).to_be_visible()

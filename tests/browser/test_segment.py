@@ -7,23 +7,9 @@ from playwright.sync_api import expect
 
 import explorer
 from explorer.tokenizer.bundled import catalog
+from tests.browser.app import CLIPBOARD
 
 pytestmark = pytest.mark.browser
-
-
-def chips(visit):
-    return visit.main.locator(".chips .t")
-
-
-def tick(visit, option):
-    visit.page.get_by_text("Options", exact=True).click()
-    visit.page.get_by_label(option).click()
-    visit.page.keyboard.press("Escape")
-
-
-def act(visit, action):
-    visit.page.get_by_text("Open and save").click()
-    visit.page.get_by_role("button", name=action).click()
 
 
 def test_the_first_screen_shows_coloured_tokens(visit):
@@ -74,11 +60,11 @@ def test_a_cluster_stays_whole_and_opens_into_its_bytes(visit):
 
 def test_views_are_linked_and_tokens_are_reached_by_keyboard(visit):
     visit.open(tokenizer="bpe-hello").write("Hello world")
-    expect(chips(visit)).to_have_text(["31", "29"])
+    expect(visit.chips).to_have_text(["31", "29"])
     visit.page.get_by_role("button", name="Bytes").click()
-    expect(chips(visit).first).to_have_text("48 65 6C 6C 6F")
+    expect(visit.chips.first).to_have_text("48 65 6C 6C 6F")
     visit.page.get_by_role("button", name="Pieces").click()
-    expect(chips(visit)).to_have_text(["Hello", "Ġworld"])
+    expect(visit.chips).to_have_text(["Hello", "Ġworld"])
     visit.view.locator(".t").last.hover()
     expect(visit.main.locator(".chips .lit")).to_have_text("Ġworld")
     visit.view.focus()
@@ -101,23 +87,23 @@ def test_switches(visit):
     visit.open(tokenizer="protein").write("MK-V")
     expect(visit.view).to_have_attribute("data-count", "6")
     expect(visit.view.locator(".special")).to_have_text("-")
-    tick(visit, "As the model gets it")
+    visit.tick("As the model gets it")
     expect(visit.view.locator(".padding")).to_have_count(10)
     expect(visit.view).to_have_attribute("data-count", "6")
-    tick(visit, "As the model gets it")
-    tick(visit, "Add the template's tokens")
+    visit.tick("As the model gets it")
+    visit.tick("Add the template's tokens")
     expect(visit.view).to_have_attribute("data-count", "4")
-    tick(visit, "Add a second text")
+    visit.tick("Add a second text")
     visit.page.get_by_label("Second text", exact=True).fill("AC")
-    expect(chips(visit).locator("sub")).to_have_text([*"000011"])
+    expect(visit.chips.locator("sub")).to_have_text([*"000011"])
 
 
 def test_typed_specials_as_plain_text_and_visible_spaces(visit):
     visit.open().write("a\u200b <|endoftext|>")
     expect(visit.view.locator(".special")).to_have_count(1)
-    tick(visit, "Treat typed special tokens as plain text")
+    visit.tick("Treat typed special tokens as plain text")
     expect(visit.view.locator(".special")).to_have_count(0)
-    tick(visit, "Show spaces")
+    visit.tick("Show spaces")
     expect(visit.view.locator("i.space")).to_have_count(1)
     expect(visit.view.locator("[data-mark=ZWSP]")).to_be_visible()
 
@@ -127,7 +113,7 @@ def test_truncation_is_marked_on_request(visit):
     config["truncation"] = {"max_length": 2, "stride": 0, "strategy": "LongestFirst", "direction": "Right"}
     visit.open().upload(("short.json", json.dumps(config).encode())).write("Hello world this is")
     expect(visit.view).to_have_attribute("data-count", "4")
-    tick(visit, "As the model gets it")
+    visit.tick("As the model gets it")
     expect(visit.view.locator(".cut")).to_have_text([" this", " is"])
 
 
@@ -145,42 +131,35 @@ def test_decoding_pasted_ids(visit):
 
 
 def test_copying_and_downloading(new_visit):
-    visit = new_visit(permissions=["clipboard-read", "clipboard-write"])
-    visit.open(tokenizer="char-english").write("=a & b?")
+    visit = new_visit(permissions=CLIPBOARD).open(tokenizer="char-english").write("=a & b?")
     ids = explorer.segment("char-english", "=a & b?").ids
-    act(visit, "Copy ids")
+    assert visit.copy("ids") == str(ids)
     expect(visit.page.get_by_text("Ids copied")).to_be_visible()
-    assert visit.page.evaluate("navigator.clipboard.readText()") == str(ids)
-    for form, check in [
-        ("JSON", lambda data: json.loads(data)["ids"] == ids),
-        ("CSV", lambda data: b'"piece"' in data),
-    ]:
-        with visit.page.expect_download() as download:
-            act(visit, f"Download {form}")
-        assert check(download.value.path().read_bytes())
+    assert json.loads(visit.open_save_menu().download("Download JSON").path().read_bytes())["ids"] == ids
+    assert b'"piece"' in visit.open_save_menu().download("Download CSV").path().read_bytes()
 
     assert "text=" not in visit.page.url
-    act(visit, "Copy a link")
-    expect(visit.page.get_by_text("Link copied")).to_be_visible()
     friend = new_visit()
-    friend.page.goto(visit.page.evaluate("navigator.clipboard.readText()"))
+    friend.page.goto(visit.copy("a link"))
     expect(friend.input).to_have_value("=a & b?")
     expect(friend.selected).to_have_value("char-english")
 
 
-def test_an_opened_file_keeps_its_line_ends_through_edits(visit):
-    def open_file(data):
-        visit.page.get_by_test_id("text-file").set_input_files(
-            {"name": "a.txt", "mimeType": "text/plain", "buffer": data}
-        )
-
-    visit.open()
-    open_file("one\r\ntwö\r\nthree".encode("utf-8-sig"))
+def test_an_opened_file_keeps_its_line_ends_through_edits_and_undo(visit):
+    visit.open().open_text_file("one\r\ntwö\r\nthree".encode("utf-8-sig"))
     expect(visit.view).to_have_attribute("data-chars", "15")
     visit.input.evaluate("(input) => { input.focus(); input.setSelectionRange(7, 7); }")
     visit.page.keyboard.type("!")
     expect(visit.view).to_have_attribute("data-chars", "16")
     assert visit.view.text_content() == "one\r\ntwö!\r\nthree"
-    open_file("twö".encode("utf-16"))
+
+    visit.page.keyboard.press("ControlOrMeta+a")
+    visit.page.keyboard.press("Delete")
+    expect(visit.view).to_have_attribute("data-chars", "0")
+    visit.page.keyboard.press("ControlOrMeta+z")
+    expect(visit.view).to_have_attribute("data-chars", "16")
+    assert visit.view.text_content() == "one\r\ntwö!\r\nthree"
+
+    visit.open_text_file("twö".encode("utf-16"))
     expect(visit.page.get_by_text("not UTF-8")).to_be_visible()
     expect(visit.view).to_have_attribute("data-chars", "16")

@@ -10,25 +10,17 @@ pytestmark = pytest.mark.browser
 HELLO, PROTEIN = (bundled_path(name).read_bytes() for name in ("bpe-hello", "protein"))
 
 
-def options(visit):
-    visit.selected.click()
-    expect(visit.page.get_by_role("option").first).to_be_visible()
-    names = visit.page.get_by_role("option").all_text_contents()
-    visit.page.keyboard.press("Escape")
-    return names
-
-
 def test_two_files_of_one_name_can_be_told_apart_renamed_and_removed(visit):
     visit.open().write("Hello world").upload(("tokenizer.json", HELLO), ("tokenizer.json", PROTEIN))
     expect(visit.view).to_have_attribute("data-count", "2")
-    assert options(visit)[:2] == ["tokenizer", "tokenizer (2)"]
+    assert visit.tokenizer_names()[:2] == ["tokenizer", "tokenizer (2)"]
     visit.page.get_by_text("Rename or remove").click()
     visit.sidebar.get_by_label("Name", exact=True).fill("greeter")
     visit.page.keyboard.press("Enter")
     expect(visit.selected).to_have_value("greeter")
     visit.page.get_by_role("button", name="Remove this tokenizer").click()
     expect(visit.selected).to_have_value("tokenizer (2)")
-    assert "greeter" not in options(visit.settle())
+    assert "greeter" not in visit.settle().tokenizer_names()
     expect(visit.input).to_have_value("Hello world")
 
 
@@ -50,7 +42,7 @@ def test_text_and_uploads_survive_a_page_switch_and_a_reload_but_stay_private(ne
     stranger = new_visit().open(tokenizer="secret")
     expect(stranger.messages).to_contain_text("not loaded here")
     expect(stranger.input).to_have_value(catalog()["demo-bpe"].sample)
-    assert "secret" not in options(stranger)
+    assert "secret" not in stranger.tokenizer_names()
 
 
 def test_the_sample_follows_the_tokenizer_until_the_user_types(visit):
@@ -72,9 +64,7 @@ def test_no_field_or_link_reads_the_servers_files(visit):
     path = str(bundled_path("protein"))
     visit.open(tokenizer=path)
     expect(visit.messages).to_be_visible()
-    visit.page.get_by_label("Add from Hugging Face").fill(path)
-    visit.page.keyboard.press("Enter")
-    expect(visit.sidebar.get_by_test_id("message")).to_be_visible()
+    expect(visit.ask_hub_for(path).messages.and_(visit.page.get_by_role("alert"))).to_be_visible()
     expect(visit.selected).to_have_value("demo-bpe")
 
 
@@ -84,7 +74,7 @@ def test_loading_from_the_hub(visit):
     visit.page.get_by_label("Add from Hugging Face").click()
     visit.page.get_by_role("option", name=HUB["gpt2"]).click()
     expect(visit.selected).to_have_value("gpt2")
-    expect(visit.main.locator(".chips .t")).to_have_text(["15496", "995"])
+    expect(visit.chips).to_have_text(["15496", "995"])
 
 
 def test_files_named_on_the_command_line_under_a_base_path(new_visit, tmp_path):
@@ -94,4 +84,12 @@ def test_files_named_on_the_command_line_under_a_base_path(new_visit, tmp_path):
     with running_app("first.json", "second.json", cwd=tmp_path, env=env) as server:
         visit = new_visit(f"{server.url}/class/room").open("segment").write("Hello world")
         expect(visit.view).to_have_attribute("data-count", "2")
-        assert options(visit)[:2] == ["first", "second"]
+        assert visit.tokenizer_names()[:2] == ["first", "second"]
+
+
+def test_remove_just_after_editing_the_name_removes(visit):
+    visit.open().upload(("mine.json", HELLO)).sidebar.get_by_text("Rename or remove").click()
+    visit.sidebar.get_by_role("textbox", name="Name").fill("edited")
+    visit.sidebar.get_by_role("button", name="Remove this tokenizer").click()
+    expect(visit.selected).to_have_value("demo-bpe")
+    assert visit.settle().tokenizer_names() == list(catalog())

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import tokenizers
 from playwright.sync_api import expect
@@ -20,22 +22,10 @@ def sample(visit):
     return player(visit).locator(".t:not([hidden])")
 
 
-def pick(visit, setting, option):
-    visit.main.get_by_role("combobox", name=setting).click()
-    visit.page.get_by_role("option", name=option).click()
-    visit.settle()
-
-
-def upload(visit, name, data):
-    picker = visit.main.get_by_test_id("stFileUploaderDropzoneInput")
-    picker.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-
-
 def download(visit):
-    with visit.page.expect_download() as waiting:
-        visit.main.get_by_role("button", name="Download tokenizer.json").click()
-    assert waiting.value.suggested_filename == "tokenizer.json"
-    return tokenizers.Tokenizer.from_file(str(waiting.value.path()))
+    saved = visit.download("Download tokenizer.json")
+    assert saved.suggested_filename == "tokenizer.json"
+    return tokenizers.Tokenizer.from_file(str(saved.path()))
 
 
 def test_steps_and_plays_without_the_server(visit):
@@ -70,16 +60,16 @@ def test_a_typed_sample_keeps_the_step_and_outlasts_a_change_of_corpus(visit):
     expect(player(visit).locator(".cells")).to_have_text("the <b>", use_inner_text=True)
     expect(step(visit)).to_have_text("Merge 744 of 744")
 
-    pick(visit, "Corpus", "Code")
+    visit.pick("Corpus", "Code")
     expect(step(visit)).to_have_text("Merge 1 of 744")
     expect(visit.input).to_have_value("the <b>")
     expect(visit.switch_to("Segment").input).to_have_value("my own text")
 
 
-def test_the_latest_result_is_on_the_shelf_and_downloads(visit):
+def test_the_result_downloads_and_can_be_used(visit):
     visit.open("train")
-    pick(visit, "Corpus", "Type your own")
-    pick(visit, "Alphabet", "Characters")
+    visit.pick("Corpus", "Type your own")
+    visit.pick("Alphabet", "Characters")
     visit.main.get_by_label("Text to learn from").fill("banana")
     visit.page.keyboard.press("Control+Enter")
     expect(step(visit)).to_have_text("Merge 1 of 4")
@@ -101,16 +91,16 @@ def test_a_renamed_result_is_kept(visit):
     expect(visit.selected).to_have_value("mine")
     visit.switch_to("Train")
     for corpus in ("Code", "English prose", "Numbers"):
-        pick(visit, "Corpus", corpus)
+        visit.pick("Corpus", corpus)
     expect(visit.settle().selected).to_have_value("mine")
 
 
 def test_an_upload_survives_a_bad_file_and_a_reload(visit):
     visit.open("train")
-    pick(visit, "Corpus", "Upload files")
-    upload(visit, "![](x).txt", "żółw\r\nżółw\r\n".encode("utf-16"))
+    visit.pick("Corpus", "Upload files")
+    visit.add_files(("![](x).txt", "żółw\r\nżółw\r\n".encode("utf-16")))
     expect(visit.main).to_contain_text("10 characters. Read 2 documents, one per line, from ![](x).txt")
-    upload(visit.settle(), "old.txt", "café noir".encode("cp1252"))
+    visit.settle().add_files(("old.txt", "café noir".encode("cp1252")))
     expect(visit.messages).to_contain_text("Save it as UTF-8")
 
     visit.open("train")
@@ -119,16 +109,16 @@ def test_an_upload_survives_a_bad_file_and_a_reload(visit):
 
 
 def test_an_unclear_column_is_asked_for(visit):
-    pick(visit.open("train"), "Corpus", "Upload files")
-    upload(visit, "pairs.jsonl", b'{"id": "a1", "translation": {"en": "the the", "de": "die die die"}}')
+    visit.open("train").pick("Corpus", "Upload files")
+    visit.add_files(("pairs.jsonl", b'{"id": "a1", "translation": {"en": "the the", "de": "die die die"}}'))
     expect(visit.messages).to_contain_text("Name the column")
-    pick(visit.settle(), "Column", "translation.de")
+    visit.settle().pick("Column", "translation.de")
     expect(visit.main).to_contain_text("12 characters. Read 1 document, one per row, from column 'translation.de'")
     assert len(download(visit.settle()).encode("die").ids) == 1
 
 
 def test_typed_text_is_never_a_path_on_the_server(visit):
-    pick(visit.open("train"), "Corpus", "Type your own")
+    visit.open("train").pick("Corpus", "Type your own")
     box = visit.main.get_by_role("textbox", name="Text to learn from")
     box.fill("README.md")
     box.blur()
@@ -137,13 +127,13 @@ def test_typed_text_is_never_a_path_on_the_server(visit):
 
 def test_a_long_run_shows_its_progress(visit):
     visit.open("train")
-    pick(visit, "Corpus", "Upload files")
+    visit.pick("Corpus", "Upload files")
     visit.page.evaluate("""() => new MutationObserver(() => {
-        window.progress ??= document.querySelector("[data-testid=stProgress]")?.textContent
+        window.progress ??= document.querySelector("[class*=st-key-job-]")?.textContent.match(/Training.+/s)?.[0]
     }).observe(document.body, { childList: true, subtree: true })""")
-    upload(visit, "long.txt", training_corpora()["English prose"].encode() * 20)
+    visit.add_files(("long.txt", training_corpora()["English prose"].encode() * 20))
     expect(step(visit)).to_have_text("Merge 1 of 744")
-    assert visit.page.evaluate("window.progress").startswith(("Counting", "Learning"))
+    assert visit.page.evaluate("window.progress").startswith("Training…")
     expect(visit.page.get_by_test_id("stProgress")).to_have_count(0)
 
 
@@ -163,3 +153,11 @@ def test_the_notebook_display_plays(visit):
     player(visit).get_by_role("button", name="Last step").click()
     expect(sample(visit)).to_have_text(["sing", " sing", " song"])
     expect(player(visit)).to_contain_text("stops early")
+
+
+def test_a_tie_shows_its_ids_and_overlapping_pairs_are_explained(visit):
+    box = visit.open("train").pick("Corpus", "Type your own").main.get_by_role("textbox", name="Text to learn from")
+    for corpus, explanation in {"ab\ncd": r"lowest ids win: \d+ \+ \d+ comes before", "aaa": "overlap"}.items():
+        box.fill(corpus)
+        box.blur()
+        expect(player(visit)).to_contain_text(re.compile(explanation))

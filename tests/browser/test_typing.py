@@ -11,11 +11,6 @@ from tests.browser.app import free_port, running_app
 
 pytestmark = pytest.mark.browser
 
-PASTE = """(input, text) => {
-  input.value = text;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
-}"""
-
 
 def shows(visit, text):
     expect(visit.view).to_have_attribute("data-chars", str(len(text)))
@@ -65,7 +60,7 @@ def test_typing_through_the_reruns_of_another_page(visit):
 def test_a_million_characters_can_be_pasted_scrolled_and_edited(visit):
     text = "".join(f"line {number} of a long text, with more words to fill it\n" for number in range(20_000))
     assert len(text) > 1_000_000
-    visit.open().input.evaluate(PASTE, text)
+    visit.open().paste(text)
     shows(visit, text)
     for fraction, expected in [(0, "line 0 of"), (0.5, re.compile(r"line 10\d{3} of")), (1, "line 19999 of")]:
         visit.view.evaluate("(view, at) => (view.scrollTop = at * (view.scrollHeight - view.clientHeight))", fraction)
@@ -84,7 +79,7 @@ def test_a_reply_that_comes_between_a_scroll_and_its_event_does_not_undo_it(visi
         if (this.url.endsWith("typing")) this.addEventListener("message", () => window.onReply?.());
       }
     }""")
-    visit.open().input.evaluate(PASTE, "".join(f"<{number}> and some words\n" for number in range(5000)))
+    visit.open().paste("".join(f"<{number}> and some words\n" for number in range(5000)))
     expect(visit.view).to_contain_text("<4999>")
     visit.view.evaluate("""(view) => {
       window.onReply = () => { view.scrollTop = 0; window.onReply = null; };
@@ -112,10 +107,10 @@ def test_scrolling_by_wheel_passes_every_line(visit):
 
 
 def test_text_over_the_limit_is_refused_and_kept(visit):
-    visit.open().input.evaluate(PASTE, "a b\n" * (limits.TEXT_CHARS // 4) + "c")
+    visit.open().paste("a b\n" * (limits.TEXT_CHARS // 4) + "c")
     expect(visit.page.get_by_text("over the limit")).to_be_visible()
     assert visit.input.evaluate("(input) => input.value.length") == limits.TEXT_CHARS + 1
-    visit.input.evaluate(PASTE, "short")
+    visit.paste("short")
     shows(visit, "short")
 
 
@@ -124,7 +119,7 @@ def test_the_text_outlives_the_server(new_visit):
     with running_app(port=port) as server:
         visit = new_visit(server.url).open().write("kept")
     expect(visit.page.get_by_text("The server is not answering")).to_be_visible()
-    visit.input.evaluate(PASTE, "kept, and more")
+    visit.paste("kept, and more")
     with running_app(port=port):
         expect(visit.view).to_have_attribute("data-chars", "14", timeout=90_000)
         shows(visit, "kept, and more")

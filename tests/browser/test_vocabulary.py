@@ -27,12 +27,6 @@ def search(visit, text):
     visit.main.get_by_label("Search", exact=True).fill(text)
 
 
-def click_bar(visit, name):
-    """A click lands on the lane that lies over the bar."""
-    box = charts(visit).locator(f'[aria-roledescription="bar"][aria-label*="{name}"]').first.bounding_box()
-    visit.page.mouse.click(box["x"] + 30, box["y"] + box["height"] / 2)
-
-
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_section_draws_for_a_bundled_tokenizer(visit, name):
     visit.open("vocabulary", tokenizer=name)
@@ -48,12 +42,12 @@ def test_every_section_draws_for_a_bundled_tokenizer(visit, name):
 def test_a_click_on_a_chart_filters_the_table_until_it_is_cleared(visit):
     visit.open("vocabulary", tokenizer="bpe-hello")
     expect(rows(visit)).to_have_count(32)
-    click_bar(visit, "special")
+    visit.click_bar("special")
     expect(rows(visit)).to_have_text([re.compile("endoftext")])
     visit.main.get_by_role("button", name="Show all").click()
     expect(rows(visit)).to_have_count(32)
     visit.settle()
-    click_bar(visit, "single byte")
+    visit.click_bar("single byte")
     expect(rows(visit)).to_have_count(13)
 
 
@@ -103,3 +97,11 @@ def test_tokens_stay_text(visit):
     expect(card(visit)).to_contain_text('"><img·src=//x.invalid/a>')
     visit.main.get_by_role("radio", name="Longest").click()
     expect(charts(visit).first).to_contain_text("![](//x.invalid/b)")
+
+
+def test_the_default_search_takes_a_range_of_ids_and_the_csv_has_plain_bytes(visit):
+    search(visit.open("vocabulary", tokenizer="demo-bpe"), "100-120")
+    expect(rows(visit)).to_have_count(21)
+    table = pd.read_csv(visit.press("Download").download("CSV").path(), dtype=str)
+    assert list(table.id) == [str(each) for each in range(100, 121)]
+    assert all(bytes.fromhex(each) for each in table.bytes)

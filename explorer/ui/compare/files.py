@@ -82,15 +82,15 @@ def _examined(name: str, upload: Upload) -> UploadedCorpus:
 
 
 def _keep_measuring(measuring: Measuring, takes_over: bool) -> None:
-    """With `takes_over`, a measurement with other tokenizers gives way."""
-    jobs, topic = measuring.desk.jobs, f"measuring-{measuring.purpose}"
-    if takes_over and topic in jobs.open and jobs.open[topic].request != measuring.versions:
+    """With `takes_over`, a measurement that the screen no longer asks for gives way."""
+    jobs, topic, requests = measuring.desk.jobs, f"measuring-{measuring.purpose}", measuring.requests
+    if takes_over and topic in jobs.open and jobs.open[topic].request not in requests:
         jobs.forget(topic)
-    if topic not in jobs.open and measuring.waiting:
-        work, request = measuring.measure_waiting, measuring.versions
-        jobs.start(
-            Job("Measuring", work, otherwise=measuring.cancel, can_wait=True, request=request), topic
-        ).wait_briefly()
+    if topic not in jobs.open and requests:
+        job = Job(
+            "Measuring", measuring.measure_waiting, otherwise=measuring.cancel, can_wait=True, request=requests[0]
+        )
+        jobs.start(job, topic).wait_briefly()
 
 
 def measured(measuring: Measuring) -> Measurement | None:

@@ -27,10 +27,6 @@ class _Record:
     cancelled: frozenset[str] = frozenset()
 
 
-class _NoLongerWantedError(Exception):
-    """The file was removed, or is to be read in another way."""
-
-
 @dataclass(frozen=True)
 class Measuring:
     desk: Desk
@@ -46,12 +42,14 @@ class Measuring:
     def files(self) -> Sequence[UploadedCorpus]:
         return self.desk.shelf.files(self.purpose)
 
-    @property
-    def versions(self) -> list[tuple[str, str]]:
-        return [(each.name, each.key) for each in self.tokenizers]
-
     def _request(self, uploaded: UploadedCorpus) -> object:
-        return self.versions, uploaded.file.column, uploaded.file.whole
+        versions = [(each.name, each.key) for each in self.tokenizers]
+        return versions, uploaded.key, uploaded.file.column, uploaded.file.whole
+
+    @property
+    def requests(self) -> list[object]:
+        """One for each file that is waiting. A job's `request` is the one that it is working on."""
+        return list(map(self._request, self.waiting))
 
     def _outcome(self, uploaded: UploadedCorpus) -> Outcome | None:
         request, outcome = self.record.outcomes.get(uploaded.key, (None, None))
@@ -106,19 +104,16 @@ class Measuring:
         return apart.measurement, left_out
 
     def _measure(self, uploaded: UploadedCorpus, job: Job[Any], done: int, total: int) -> None:
-        file, request = uploaded.file, self._request(uploaded)
+        file = uploaded.file
+        request = job.request = self._request(uploaded)
 
         def report(_: str, share: float | None) -> None:
             job.report((done + (share or 0)) / total, f"{file.name} ({done + 1} of {total})")
-            if uploaded not in self.files or uploaded.file != file:
-                raise _NoLongerWantedError
 
         outcome: Outcome
         try:
             report(file.name, 0)
             outcome = measure(self.tokenizers, {file.name: file}, progress=report)
-        except _NoLongerWantedError:
-            return
         except (ExplorerError, InternalError) as error:
             outcome = str(error)
         present = {each.key for purpose in ("corpus", "parallel") for each in self.desk.shelf.files(purpose)}

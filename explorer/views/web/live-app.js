@@ -1,6 +1,6 @@
 // The live view as a Streamlit component, talking to the app's typing route over a WebSocket.
 import { Live } from "./live.js";
-import { draftOf, route } from "./tab.js";
+import { draftOf, route, tab } from "./tab.js";
 
 const RETRY_MS = 1000;
 const GONE = "The server is not answering, so the tokens below may be out of date. Your text is kept. Trying again…";
@@ -58,7 +58,17 @@ function start(parentElement, data) {
     },
   };
   const live = new Live(root, host, data, draftOf(data.draft));
+  takeOverFocus(live.box.input, data.draft.box);
   return { live, connection };
+}
+
+// A page is drawn afresh when its session is new, as after a restart of the server, perhaps in the middle of a word.
+function takeOverFocus(input, box) {
+  const { focused } = tab;
+  input.dataset.box = box;
+  if (focused?.dataset?.box !== box || focused.isConnected) return;
+  input.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  input.focus();
 }
 
 export default function render({ parentElement, data, setTriggerValue }) {

@@ -33,7 +33,8 @@ function open() {
   addEventListener("pagehide", () => (write("left", !opened.isCopy), store()));
   document.addEventListener("visibilitychange", () => document.hidden && store());
   addEventListener("keydown", ({ key }) => (opened.usesTabKey ||= key === "Tab"), true);
-  addEventListener("pointerdown", () => (opened.usesTabKey = false), true);
+  addEventListener("pointerdown", () => Object.assign(opened, { usesTabKey: false, focused: null }), true);
+  addEventListener("focusin", (event) => ([opened.focused] = event.composedPath()), true);
   return opened;
 }
 
