@@ -16,7 +16,7 @@ from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views import palette
 from explorer.views.assets import MOST_IN_BADGE
-from explorer.views.marks import detached_html, label, text_html
+from explorer.views.marks import detached_html, joins_at, label, text_html
 
 Chips = Literal["ids", "pieces", "bytes"]
 
@@ -73,6 +73,9 @@ def cells_html(
             attributes, css = f'{attributes} data-n="{cell.tokens}"', _stripes(cell, text)
         own_looks += ["cut"] * (cell.first not in kept) + ["disputed"] * disputed + ["inserted"] * (not text)
         looks.update(own_looks)
+        if not text.isascii():
+            edges = {"joins-before": cell.start, "joins-after": cell.end}
+            own_looks += [look for look, position in edges.items() if joins_at(source.text, position)]
         attributes = f'class="t c{colour} {" ".join(own_looks)}" {attributes}'
         if not text:
             token_id = int(part.ids[cell.first])

@@ -12,6 +12,7 @@ _ON_REQUEST = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|(?![\u200d\ufe00-\ufe0f\U000e0
 _EVERY = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|{_INVISIBLE}")
 _ONLY_INVISIBLE = regex.compile(rf"{_INVISIBLE}+")
 _LEADING_MARKS = regex.compile(r"\G[\p{M}--\p{Default_Ignorable_Code_Point}]", regex.V1)
+_JOIN = regex.compile(r"(?<=[\p{jt=D}\p{jt=L}\p{jt=C}]\p{jt=T}{0,8})(?=\p{jt=T}{0,8}[\p{jt=D}\p{jt=R}\p{jt=C}])")
 _DRAWN_IN_PLACE = {" ": "space", "\t": "tab", "\n": "newline"}
 _NAMES = {
     "\n": "↵",
@@ -56,6 +57,11 @@ def detached_html(text: str, show_invisible: bool = False) -> str:
     marks = _LEADING_MARKS.findall(text)
     drawn = "".join(f'<i class="detached" data-mark="{on_circle(mark)}"><i>{mark}</i></i>' for mark in marks)
     return drawn + text_html(text[len(marks) :], show_invisible)
+
+
+def joins_at(text: str, position: int) -> bool:
+    """Whether the letters on either side are written joined, as in Arabic."""
+    return _JOIN.match(text, position) is not None
 
 
 def on_circle(char: str) -> str:

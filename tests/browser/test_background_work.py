@@ -103,4 +103,5 @@ def test_a_cancelled_measurement_waits_until_it_is_asked_for_again(measuring):
     expect(measuring.page.get_by_test_id("corpus-summary")).to_have_count(0)
     measuring.main.get_by_role("button", name="Measure", exact=True).click()
     expect(measuring.jobs).to_contain_text("Measuring")
-    expect(measuring.press("Remove").messages).to_have_count(0)
+    measuring.main.get_by_role("button", name="Remove", exact=True).click()
+    expect(measuring.settle().messages).to_have_count(0)

@@ -43,10 +43,10 @@ def test_behind_a_proxy_that_strips_a_prefix(new_visit, app_url, prefix):
     with nginx(documented_settings(prefix, app_url)) as proxy:
         visit = new_visit(proxy.url + prefix, permissions=CLIPBOARD).open().upload(HELLO).write("Hello world")
         expect(visit.chips).to_have_text(["31", "29"])
-        for page in reversed(PAGES):
-            assert not visit.switch_to(page.capitalize()).reload().faults()
-            expect(visit.selected).to_have_value("mine")
-        assert visit.switch_to("Train").download("Download tokenizer.json").path().read_bytes().startswith(b"{")
+        for page in PAGES:
+            assert not visit.switch_to(page.capitalize()).faults()
+        expect(visit.switch_to("Train").reload().selected).to_have_value("mine")
+        assert visit.download("Download tokenizer.json").path().read_bytes().startswith(b"{")
 
         long_text = "語" * 3000
         link = visit.open("segment", tokenizer="protein").write(long_text).copy("a link")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import explorer
 from explorer.ui.navigation import PAGES
 from tests.browser import engines
+from tests.browser.joining import ARABIC, MEASURE_JOINING, assert_joined
 
 pytestmark = pytest.mark.browser
 
@@ -91,24 +92,17 @@ def test_typing_copying_pasting_and_undoing(browser, app_url):
 
 
 def test_arabic_stays_joined_and_right_to_left(browser, app_url):
-    browser.open(f"{app_url}/?tokenizer=demo-bpe&text=مرحبا")
-    wait_for_text(browser, "مرحبا")
-    split, joined, apart, order = browser.run(
-        f"""((view) => {{
-          const boxes = [...view.querySelectorAll(".t")].map((t) => t.getBoundingClientRect());
-          const width = (textContent) => {{
-            const plain = Object.assign(document.createElement("span"), {{ textContent }});
-            view.append(document.createElement("br"), plain);
-            return plain.getBoundingClientRect().width;
-          }};
-          const letters = [...view.textContent];
-          const widths = [width(letters.join("")), width(letters.join("\\u200c"))];
-          return [boxes[0].right - boxes.at(-1).left, ...widths, boxes.map((box) => box.left)];
-        }})({find(VIEW)}[0])"""
-    )
-    print(split, joined, apart)
-    assert abs(split - joined) < 2 < abs(apart - joined)
-    assert order == sorted(order, reverse=True)
+    browser.open(f"{app_url}/?tokenizer=demo-bpe&text={ARABIC}")
+    wait_for(browser, f"{find(VIEW)}[0]?.dataset.chars === '5'")
+    assert_joined(browser.run(f"({MEASURE_JOINING})({find(VIEW)}[0])"))
+
+
+@pytest.mark.parametrize(
+    ("name", "look"), [("demo-bpe", "byte"), ("demo-wordpiece", "unknown"), ("char-english", "lost")]
+)
+def test_a_tokens_line_is_drawn(browser, app_url, name, look):
+    browser.open(f"{app_url}/?tokenizer={name}&text=語")
+    assert wait_for(browser, f"{find(f'.t.{look}')}.map((t) => getComputedStyle(t).textDecorationLine).pop()") != "none"
 
 
 @pytest.mark.parametrize("has_light_dark", [True, False])

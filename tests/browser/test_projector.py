@@ -47,6 +47,7 @@ def test_unigrams_scores_can_be_read_at_a_projector_and_on_a_phone(new_visit):
 @pytest.mark.parametrize("page", ["merges", "train"])
 def test_keys_step_wherever_a_click_left_the_focus(visit, page):
     present(visit, page, text="unbelievably").choose("bpe-hello" if page == "train" else "demo-unigram")
+    expect(visit.page.get_by_test_id("lattice" if page == "merges" else "training")).to_be_visible()
     for first, last in [("ArrowRight", "PageDown"), ("PageDown", "ArrowRight")]:
         for key in ("Home", first, last, last, "PageUp"):
             visit.page.keyboard.press(key)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import explorer
 from explorer.tokenizer.bundled import catalog
 from tests.browser.app import CLIPBOARD
+from tests.browser.joining import ARABIC, MEASURE_JOINING, assert_joined
 
 pytestmark = pytest.mark.browser
 
@@ -33,18 +34,9 @@ def test_lost_text_is_marked_and_explained(visit):
 
 
 def test_arabic_stays_joined_and_right_to_left(visit):
-    visit.open().write("مرحبا")
+    visit.open().write(ARABIC)
     expect(visit.view.locator(".several")).to_have_count(5)
-    split, whole, order = visit.view.evaluate(
-        """(view) => {
-          const boxes = [...view.querySelectorAll(".t")].map((t) => t.getBoundingClientRect());
-          const plain = Object.assign(document.createElement("span"), { textContent: view.textContent });
-          const { width } = view.appendChild(plain).getBoundingClientRect();
-          return [boxes[0].right - boxes.at(-1).left, width, boxes.map((box) => box.left)];
-        }"""
-    )
-    assert split == pytest.approx(whole, abs=1)
-    assert order == sorted(order, reverse=True)
+    assert_joined(visit.view.evaluate(MEASURE_JOINING))
 
 
 def test_a_cluster_stays_whole_and_opens_into_its_bytes(visit):

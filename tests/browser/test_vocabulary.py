@@ -102,6 +102,7 @@ def test_tokens_stay_text(visit):
 def test_the_default_search_takes_a_range_of_ids_and_the_csv_has_plain_bytes(visit):
     search(visit.open("vocabulary", tokenizer="demo-bpe"), "100-120")
     expect(rows(visit)).to_have_count(21)
-    table = pd.read_csv(visit.press("Download").download("CSV").path(), dtype=str)
+    visit.main.get_by_role("button", name="Download").last.click()
+    table = pd.read_csv(visit.download(re.compile("^CSV")).path(), dtype=str)
     assert list(table.id) == [str(each) for each in range(100, 121)]
     assert all(bytes.fromhex(each) for each in table.bytes)

@@ -1,4 +1,5 @@
 // Hovering a token lights it in the text and among the chips, and lights the same characters in other panels.
+import { joinLetters } from "./joining.js";
 
 export const cellsOf = (panel) => panel.querySelector(".cells").children;
 
@@ -47,6 +48,7 @@ function light(root, token) {
 }
 
 export function mount(root) {
+  joinLetters(root);
   root.addEventListener("pointerover", (event) => light(root, event.target.closest(".t")));
   root.addEventListener("pointerleave", () => light(root, null));
 }

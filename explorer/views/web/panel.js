@@ -1,5 +1,6 @@
 // One tokenizer's token view. Of a long text only a window is painted, between two spacers that stand for the rest.
 import { bringIntoView, cellsOf } from "./hover.js";
+import { joinLetters } from "./joining.js";
 
 const PIXELS_PER_CHARACTER = 0.5;
 
@@ -15,7 +16,9 @@ function patch(parent, next) {
   range.setStart(parent, head);
   range.setEnd(parent, shown.length - tail);
   range.deleteContents();
-  range.insertNode(range.createContextualFragment(next.slice(head, next.length - tail).join("")));
+  const fresh = range.createContextualFragment(next.slice(head, next.length - tail).join(""));
+  joinLetters(fresh);
+  range.insertNode(fresh);
   parent.shown = next;
 }
 
