@@ -1,4 +1,7 @@
-"""A class on one server: 30 typists, while one visitor uploads broken files and another measures a corpus."""
+"""A class on one server: 30 typists, while one visitor uploads broken files and another measures a corpus.
+
+Then one visitor's Pipeline page, while another keeps a slow tokenizer at work from three tabs.
+"""
 
 import asyncio
 import json
@@ -11,19 +14,30 @@ import sys
 import time
 from bisect import bisect
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 from websockets.asyncio.client import connect
 
-from benchmarks.harness import chromium, new_visit, python_source, report
+from benchmarks.harness import chromium, median_seconds, new_visit, python_source, report
 from explorer.limits import MB
 from tests.browser.app import Server, Visit, running_app
-from tests.tokenizer_files import hub_path
+from tests.tokenizer_files import SLOW_REGEX_FILE, SLOW_REGEX_TEXT, hub_path
 
 TYPISTS, KEYS_PER_SECOND, SECONDS = 30, 5, 60
 NAMES = ("gpt2", "bert", "xlmr")
+# The box is hidden, since laying out its text would take the server's cores.
+KEEP_CHANGING = """(input, text) => {
+  input.hidden = true;
+  const change = () => {
+    input.value = text = text.slice(1);
+    input.dispatchEvent(new Event("input"));
+  };
+  change();
+  setInterval(change, 4000);
+}"""
 
 
 def named_copies(folder: str, names: tuple[str, ...]) -> list[Path]:
@@ -64,10 +78,10 @@ async def typist(url: str, message: dict, text: str, times: list[float], errors:
         while presses:
             await asyncio.sleep(presses[0] - time.perf_counter())
             # As in the browser, keys pressed during the last wait travel together. Each is timed from its own press.
-            count = max(bisect(presses, time.perf_counter()), 1)
-            await ask(edit=[position, position, text[position : position + count]], position=position)
-            times += [time.perf_counter() - pressed for pressed in presses[:count]]
-            presses, position = presses[count:], position + count
+            keys = max(bisect(presses, time.perf_counter()), 1)
+            await ask(edit=[position, position, text[position : position + keys]], position=position)
+            times += [time.perf_counter() - pressed for pressed in presses[:keys]]
+            presses, position = presses[keys:], position + keys
 
 
 async def lesson(server: Server, messages: list[dict]) -> None:
@@ -107,16 +121,37 @@ def nuisance(role: str, url: str) -> None:
                 visit.upload(files[rounds % len(files)]).page.wait_for_timeout(300)
                 visit.sidebar.get_by_text("Remove this tokenizer").dispatch_event("click")
             elif role == "measurer":
-                upload = {"name": "code.txt", "mimeType": "text/plain", "buffer": corpus + b"#" * rounds}
-                visit.settle().main.locator("input[type=file]").first.set_input_files(upload)
-                visit.page.get_by_test_id("corpus-summary").get_by_text("code.txt").wait_for()
+                visit.settle().add_files(("code.txt", corpus + b"#" * rounds))
+                visit.page.get_by_test_id("corpus-summary").get_by_text("code.txt").first.wait_for()
                 visit.main.get_by_role("button", name="Remove", exact=True).click()
             visit.settle()
             rounds += 1
         print(rounds, flush=True)
 
 
-def main() -> None:
+def beside_a_slow_visitor() -> None:
+    with running_app() as server, chromium() as browser:
+        other, numbers = new_visit(browser, server.url).open("pipeline"), count()
+
+        def open_pipeline() -> None:
+            word = f"word{next(numbers)}"
+            other.page.goto(f"{server.url}/pipeline?text={word}")
+            other.page.get_by_test_id("stage").last.get_by_text(word).wait_for()
+
+        alone = median_seconds(open_pipeline, 7)
+        slow = new_visit(browser, server.url).open().upload(("slow.json", SLOW_REGEX_FILE))
+        tabs = [Visit(slow.page.context.new_page(), server.url).open("pipeline") for _ in range(3)]
+        for number, tab in enumerate(tabs):
+            tab.input.evaluate(KEEP_CHANGING, SLOW_REGEX_TEXT[number:])
+        time.sleep(3)
+        times = [median_seconds(open_pipeline, 1) for _ in range(15)]
+        note = f"slowest of 15 {max(times):.2f} s; alone {alone:.2f} s"
+        report(
+            "A class", "Pipeline from a link, beside a slow regex in three tabs", statistics.median(times), note=note
+        )
+
+
+def typing_class() -> None:
     with TemporaryDirectory() as folder, running_app(*named_copies(folder, NAMES)) as server:
         with chromium() as browser:
             messages = [first_message(new_visit(browser, server.url)) for _ in range(TYPISTS)]
@@ -131,6 +166,11 @@ def main() -> None:
         asyncio.run(lesson(server, messages))
         uploads, corpora = (int(other.communicate()[0]) for other in others)
         print(f"| | meanwhile {uploads} broken files were uploaded and {corpora} corpora of 4.7 MB measured | | |")
+
+
+def main() -> None:
+    typing_class()
+    beside_a_slow_visitor()
 
 
 if __name__ == "__main__":

@@ -98,3 +98,11 @@ def added(content, token_id=0, **flags):
 def tokenizer_file(model, **stages):
     """The bytes of a tokenizer.json with this model and these top-level keys."""
     return json.dumps({"version": "1.0", "added_tokens": [], "model": model, **stages}).encode()
+
+
+# The regex backtracks through each run of letters, though never as far as the library's own limit.
+SLOW_REGEX_FILE = tokenizer_file(
+    bpe("ab"),
+    pre_tokenizer={"type": "Split", "pattern": {"Regex": "(a|aa)+$"}, "behavior": "Isolated", "invert": False},
+)
+SLOW_REGEX_TEXT = ("a" * 24 + "b") * 16_000

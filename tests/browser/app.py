@@ -13,6 +13,8 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 from playwright.sync_api import expect
 
+expect.set_options(timeout=20_000)
+
 COMMAND = [sys.executable, "-m", "explorer.cli"]
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 

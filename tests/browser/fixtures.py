@@ -5,11 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.app import Visit, chromium_options, running_app
-
-expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ ARABIC = "مرحبا"
 
 # In a monospaced font, letters are as wide apart as joined.
 MEASURE_JOINING = """(view) => {
-  view.style.font = `48px ${view.querySelector(".t").style.fontFamily || "sans-serif"}`;
+  view.style.font = `48px ${view.querySelector(".t span")?.style.fontFamily ?? "sans-serif"}`;
   const boxes = [...view.querySelectorAll(".t")].map((t) => t.getBoundingClientRect());
   const letters = [...view.textContent.replaceAll("\\u200d", "")];
   const [joined, apart] = ["", "\\u200c"].map((between) => {

@@ -6,12 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.app import Visit, running_app
-from tests.tokenizer_files import bpe, bundled_path, tokenizer_file
+from tests.tokenizer_files import SLOW_REGEX_FILE, SLOW_REGEX_TEXT, bundled_path
 
 pytestmark = pytest.mark.browser
 
-SLOW_REGEX = {"type": "Split", "pattern": {"Regex": "(a|aa)+$"}, "behavior": "Isolated", "invert": False}
-SLOW_TEXT = ("a" * 24 + "b") * 16_000
 MEGABYTE_FILE = bundled_path("bpe-hello").read_bytes().ljust(2**20)
 SMALL_SERVER = "from explorer import cli, limits; limits.ALL_VISITORS_BYTES = 2 * limits.MB; cli.main()"
 
@@ -19,10 +17,10 @@ SMALL_SERVER = "from explorer import cli, limits; limits.ALL_VISITORS_BYTES = 2 
 def test_one_visitors_slow_tabs_do_not_hold_up_anothers_page(new_visit):
     with running_app() as server:
         other = new_visit(server.url).open(text="warm").switch_to("Pipeline")
-        slow = new_visit(server.url).open().upload(("slow.json", tokenizer_file(bpe("ab"), pre_tokenizer=SLOW_REGEX)))
+        slow = new_visit(server.url).open().upload(("slow.json", SLOW_REGEX_FILE))
         tabs = [Visit(slow.page.context.new_page(), server.url).open("pipeline") for _ in range(3)]
         for number, tab in enumerate(tabs):
-            tab.paste(SLOW_TEXT + "b" * number)
+            tab.paste(SLOW_REGEX_TEXT + "b" * number)
         other.input.fill("not kept waiting")
         expect(other.page.get_by_test_id("stage").last).to_contain_text("waiting")
         assert not any(tab.messages.count() for tab in tabs)

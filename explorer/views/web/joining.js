@@ -7,9 +7,11 @@ const FONTS = '"Geeza Pro", "Noto Sans Arabic", "DejaVu Sans", sans-serif';
 export function joinLetters(parent) {
   if (!navigator.vendor.startsWith("Apple")) return;
   for (const cell of parent.querySelectorAll(".joins-before, .joins-after")) {
-    if (cell.matches(".joins-before")) cell.prepend(JOINER);
-    if (cell.matches(".joins-after")) cell.append(JOINER);
-    cell.normalize();
-    cell.style.fontFamily = FONTS;
+    const letters = document.createElement("span"); // so that the cell keeps its height
+    const [before, after] = ["joins-before", "joins-after"].map((edge) => (cell.classList.contains(edge) ? JOINER : ""));
+    letters.style.fontFamily = FONTS;
+    letters.append(before, ...cell.childNodes, after);
+    letters.normalize();
+    cell.append(letters);
   }
 }
