@@ -30,10 +30,11 @@ def is_loopback(host: str) -> bool:
 def _is_foreign(host: str, origin: str | None) -> bool:
     """A page elsewhere can reach a loopback server through the user's browser, by its own name or by ours."""
     try:
-        name, origin_host = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "").netloc
+        name, source = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "")
     except ValueError:
         return True
-    if origin is not None and origin_host != host and origin not in st.get_option("server.corsAllowedOrigins"):
+    is_ours = host in (source.netloc, source.hostname)  # a proxy may pass the host on without its port
+    if origin is not None and not is_ours and origin not in st.get_option("server.corsAllowedOrigins"):
         return True
     if is_loopback(name):
         return False

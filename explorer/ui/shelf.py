@@ -114,7 +114,7 @@ class Shelf:
                     return name
             if sum(entry.own for entry in self.entries.values()) >= limits.VISITOR_TOKENIZERS:
                 raise ExplorerError(
-                    f"You have added {limits.VISITOR_TOKENIZERS} tokenizers. Remove one to add another."
+                    f"You have added {limits.VISITOR_TOKENIZERS} tokenizers. Remove one to add {_tidy(tokenizer.name)}."
                 )
             self._make_room(len(tokenizer.data))
             name = distinct_name(_tidy(tokenizer.name), self.entries)

@@ -41,6 +41,8 @@ def first_message(visit):
 
 def test_foreign_hosts_and_origins_are_refused(app_url):
     assert status(app_url) == status(app_url, Host="localhost:1", Origin="http://localhost:1") == 200
+    assert status(app_url, Host="localhost", Origin="http://localhost:8080") == 200
+    assert status(app_url, Host="localhost:1", Origin="http://localhost:8080") == 403
     assert status(app_url, Host="rebound.example") == status(app_url, Origin="http://other.example") == 403
     for path in ("typing", "_stcore/stream"):
         with pytest.raises(InvalidStatus, match="403"), typing_socket(app_url, path, origin="http://other.example"):
