@@ -9,6 +9,7 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.ui.callbacks import Callback
 from explorer.ui.state import desk
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ def _wiring(setting: Setting[Any]) -> dict[str, Any]:
         if widget.value is not None:  # a field that was emptied gets its value back
             setting.change(widget.value)
 
-    return {"key": widget.key, "on_change": changed}
+    return {"key": widget.key, "on_change": desk().callbacks.keep(widget.key, changed)}
 
 
 def _titles(options: Collection[Any]) -> dict[str, Any]:
@@ -88,6 +89,11 @@ def field(kind: Callable[..., Any], label: str, setting: Setting[T], **more: Any
     """`kind` is any widget that takes a `value`, such as `st.text_input` or `st.toggle`."""
     kind(label, value=setting.value, **_wiring(setting), **more)
     return setting.value
+
+
+def button(label: str, key: str, act: Callback, **more: Any) -> None:
+    """`act` is called before the page is drawn."""
+    st.button(label, key=key, on_click=desk().callbacks.keep(key, act), **more)
 
 
 def open_tab(titles: Collection[str], setting: Setting[str]) -> DeltaGenerator:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.tokenizer.handle import Tokenizer
+from explorer.ui.callbacks import Callbacks
 from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.jobs import Jobs
 from explorer.ui.shelf import Entry, Reference, Shelf
@@ -36,7 +37,7 @@ class SavedFile(NamedTuple):
 
 class Desk:
     def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self.jobs = shelf, Jobs(shelf.visitor)
+        self.shelf, self.jobs, self.callbacks = shelf, Jobs(shelf.visitor), Callbacks()
         self.chosen = shelf.reference(shelf.names[0])
         self.compared: list[Reference] | None = None  # None until the visitor makes a choice
         self.drafts = {SHARED_BOX: Draft.of_example(self._sample)}

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from explorer.ui.controls import button
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons
 from explorer.ui.state import desk
@@ -32,7 +33,7 @@ def _show(job: Job[Any]) -> None:
     with st.container(border=True, gap="xsmall", key=f"job-{id(job)}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.text(f"{job.title}…\n{job.doing}".strip(), width="stretch")
-            st.button("Cancel", key=f"cancel-{id(job)}", on_click=job.cancel)
+            button("Cancel", f"cancel-{id(job)}", job.cancel)
         st.progress(job.share)
 
 

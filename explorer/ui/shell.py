@@ -26,7 +26,7 @@ def main() -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=icon, size="large")
     st.html(f"<style>{_colours()}{(_HERE / 'shell.css').read_text('utf-8')}</style>")
     if recognise_tab():
-        with for_visitor():
+        with for_visitor(), desk().callbacks.whole_page():
             _draw(page)
 
 

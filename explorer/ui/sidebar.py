@@ -12,7 +12,7 @@ from explorer.tokenizer import hub
 from explorer.tokenizer.bundled import catalog
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
-from explorer.ui.controls import Setting, field, menu, remembered
+from explorer.ui.controls import Setting, button, field, menu, remembered
 from explorer.ui.desks import Desk
 from explorer.ui.hub_loading import download
 from explorer.ui.jobs import Job
@@ -83,5 +83,5 @@ def _manage(current: Desk) -> None:
     with st.expander("Rename or remove"):
         name = Setting("new-name", current.selected, partial(current.rename, entry))
         field(st.text_input, "Name", name, max_chars=MOST_NAME_CHARS)
-        st.button("Remove this tokenizer", on_click=current.remove, args=[entry], width="stretch")
+        button("Remove this tokenizer", "remove-tokenizer", partial(current.remove, entry), width="stretch")
         st.button("Restore the bundled ones", on_click=current.shelf.restore, width="stretch")

@@ -81,5 +81,6 @@ def _reclaim(shelf: Shelf, desks: list[Desk]) -> None:
     shelf.clear()
     for desk in desks:
         desk.jobs.forget_all()
+        desk.callbacks.forget_all()
         if names:
             desk.tell_of_loss("While you were away, the server needed room and let go of your files", names)

@@ -12,7 +12,7 @@ from explorer.corpus import CorpusFile
 from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer.sources import distinct_name
 from explorer.ui.compare.measuring import Measuring
-from explorer.ui.controls import Setting, buttons, remembered
+from explorer.ui.controls import Setting, button, buttons, remembered
 from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons, say
@@ -48,7 +48,7 @@ def _show_file(purpose: Purpose, uploaded: UploadedCorpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(uploaded.file.name, width="stretch")
         how_to_read(uploaded)
-        st.button("Remove", key=f"remove-{uploaded.key}", on_click=remove, type="tertiary")
+        button("Remove", f"remove-{uploaded.key}", remove, type="tertiary")
 
 
 def _take(measuring: Measuring, uploads: Sequence[Upload]) -> None:
@@ -101,7 +101,7 @@ def measured(measuring: Measuring) -> Measurement | None:
             say("info", f"Still to be measured: {counted(len(waiting), 'file')}.")
         if cancelled := measuring.cancelled:
             with said_with_buttons("info", f"Cancelled. Files not measured: {len(cancelled)}."):
-                st.button("Measure", on_click=measuring.resume, key=f"{measuring.purpose}-again")
+                button("Measure", f"{measuring.purpose}-again", measuring.resume)
         for question in measuring.questions:
             say("info", question)
         for problem in measuring.problems:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.actions import Action, show_actions
 from explorer.ui.compare.widgets import csv_button
 from explorer.ui.components import show_view
-from explorer.ui.controls import Setting, buttons, first_of, menu, page_of, pager, remembered
+from explorer.ui.controls import Setting, button, buttons, first_of, menu, page_of, pager, remembered
 from explorer.ui.memo import memo
 from explorer.ui.state import desk
 from explorer.views.compare import overlap as view
@@ -113,7 +114,7 @@ def _show_direction(chosen: Pairing, pair: Overlap) -> tuple[str, str]:
     old, new = chosen.old_to_new(pair)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(f"Old: {old}  →  New: {new}")
-        st.button("Swap", icon=":material/swap_horiz:", on_click=chosen.swap, args=[pair])
+        button("Swap", "swap", partial(chosen.swap, pair), icon=":material/swap_horiz:")
     return old, new
 
 

@@ -1,0 +1,37 @@
+"""What a visitor removes is freed, though their session goes on."""
+
+import gc
+import weakref
+
+from streamlit.testing.v1 import AppTest
+
+import explorer
+from explorer.tokenizer.handle import Tokenizer
+from explorer.ui.uploaded_corpus import examined
+
+
+def corpus_page():
+    from explorer.ui.compare.corpus import show_corpus
+    from explorer.ui.sidebar import sidebar
+    from explorer.ui.state import desk
+
+    with desk().callbacks.whole_page():
+        sidebar()
+        show_corpus([desk().tokenizer])
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+
+
+def test_a_removed_file_and_tokenizer_are_not_held_by_the_widgets_that_showed_them():
+    app = AppTest.from_function(corpus_page, default_timeout=60).run()
+    desk = app.session_state.desk
+    desk.select(desk.shelf.add(Tokenizer.from_bytes(explorer.load("bpe-hello").data + b" ", "mine")))
+    desk.shelf.add_file("corpus", examined("a.txt", b"Hello world"))
+    held = [weakref.ref(desk.shelf.entry("mine")), weakref.ref(desk.shelf.files("corpus")[0])]
+    app.run()
+    press(app, "Remove")
+    press(app, "Remove this tokenizer")
+    gc.collect()
+    assert not app.exception and [each() for each in held] == [None, None]
