@@ -63,6 +63,7 @@ class Seat:
 class _Request:
     key: str
     caller: Caller
+    called: threading.Condition  # notified when its turn has come
 
 
 class Pool:
@@ -76,7 +77,7 @@ class Pool:
         self._seats: list[Seat] = []
         self._waiting: list[_Request] = []
         self._last_served: dict[str | None, float] = {}  # by caller, for as long as anyone is waiting
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
 
     def run(self, key: str, job: Callable[[Seat], T]) -> T:
         """`job` with a worker to itself. `key` names the tokenizer, or the kind of job if it needs none.
@@ -99,20 +100,21 @@ class Pool:
 
     @contextmanager
     def _seat_for(self, key: str, fresh: bool = False) -> Iterator[Seat]:
-        request = _Request(key, current_caller())
-        with self._changed:
+        request = _Request(key, current_caller(), threading.Condition(self._lock))
+        with self._lock:
             self._wait_for_turn(request)
             seat = self._choose(key)
             if fresh and seat.loaded:  # whatever took one worker may have taken the others too
                 seat.worker.stop()
                 seat.worker, seat.loaded = Worker(self._niceness, _PRELOADED), set()
             seat.busy_with, seat.busy_for, seat.since = key, request.caller.name, time.monotonic()
+            self._call_next()
         try:
             yield seat
         finally:
-            with self._changed:
+            with self._lock:
                 seat.busy_with, seat.busy_for, seat.since = None, None, time.monotonic()
-                self._changed.notify_all()
+                self._call_next()
 
     def holds(self, key: str) -> bool:
         return any(key in seat.loaded and not seat.worker.has_ended for seat in self._seats)
@@ -126,7 +128,7 @@ class Pool:
             pass
 
     def stop_idle(self) -> None:
-        with self._changed:
+        with self._lock:
             for seat in self._seats:
                 if seat.busy_with is None:
                     seat.worker.stop()
@@ -136,14 +138,18 @@ class Pool:
         try:
             request.caller.raise_if_cancelled()
             while self._next_in_turn() is not request:
-                self._changed.wait(_PATIENCE_SECONDS / 3)
+                request.called.wait(_PATIENCE_SECONDS / 3)
                 request.caller.raise_if_cancelled()
             self._last_served[request.caller.name] = time.monotonic()
         finally:
             self._waiting.remove(request)
             if not self._waiting:
                 self._last_served.clear()
-            self._changed.notify_all()
+
+    def _call_next(self) -> None:
+        """Only that one: if all woke to look, a long queue would take the time that is needed to shorten it."""
+        if self._waiting and (request := self._next_in_turn()):
+            request.called.notify()
 
     def _next_in_turn(self) -> _Request | None:
         """Of the requests that could start now, the oldest of the caller who was served longest ago."""
