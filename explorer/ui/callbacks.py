@@ -11,6 +11,7 @@ Callback = Callable[[], object]
 class Callbacks:
     def __init__(self) -> None:
         self._clock = count()
+        self._last_page_started = 0
         self._by_key: dict[str, tuple[int, Callback]] = {}  # each after the time at which it was drawn
 
     def keep(self, key: str, callback: Callback) -> Callable[[], None]:
@@ -24,12 +25,16 @@ class Callbacks:
 
     @contextmanager
     def whole_page(self) -> Iterator[None]:
-        """If the page is drawn to its end, the widgets that it no longer has are forgotten."""
+        """If the page is drawn to its end, the widgets that neither it nor the one before it has are forgotten.
+
+        After a quick click, a field's last words arrive only when the page that it was on has been replaced.
+        """
         started = next(self._clock)
         yield
         for key, (drawn, _) in self._by_key.copy().items():
-            if drawn < started:
+            if drawn < self._last_page_started:
                 self._by_key.pop(key, None)
+        self._last_page_started = started
 
     def forget_all(self) -> None:
         self._by_key.clear()

@@ -54,8 +54,9 @@ def _wiring(setting: Setting[Any]) -> dict[str, Any]:
     widget = _widget_for(setting)
 
     def changed() -> None:
-        widget.value = st.session_state[widget.key]
-        if widget.value is not None:  # a field that was emptied gets its value back
+        before, widget.value = widget.value, st.session_state[widget.key]
+        # An emptied field gets its value back. Just after a page switch, Streamlit reports unchanged widgets too.
+        if widget.value not in (None, before):
             setting.change(widget.value)
 
     return {"key": widget.key, "on_change": desk().callbacks.keep(widget.key, changed)}

@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import explorer
 from explorer.tokenizer.handle import Tokenizer
+from explorer.ui.callbacks import Callbacks
 from explorer.ui.uploaded_corpus import examined
 
 
@@ -33,5 +34,17 @@ def test_a_removed_file_and_tokenizer_are_not_held_by_the_widgets_that_showed_th
     app.run()
     press(app, "Remove")
     press(app, "Remove this tokenizer")
+    app.run()
     gc.collect()
     assert not app.exception and [each() for each in held] == [None, None]
+
+
+def test_a_field_is_still_heard_just_after_its_page_has_been_replaced():
+    callbacks, heard = Callbacks(), []
+    with callbacks.whole_page():
+        changed = callbacks.keep("field", lambda: heard.append("typed"))
+    for _ in range(2):
+        with callbacks.whole_page():
+            pass
+        changed()
+    assert heard == ["typed"]
