@@ -51,7 +51,7 @@ def test_links_lead_to_files(path):
 def test_the_docs_state_every_limit():
     table = (ROOT / "docs" / "formats.md").read_text("utf-8")
     stated = {name: (number, unit) for number, unit, name in re.findall(r"\| ([\d,]+) ?(\w*)[^|]*\| `(\w+)` \|", table)}
-    scale = {"MB": limits.MB, "GB": 1024 * limits.MB, "hours": 3600}
+    scale = {"MB": limits.MB, "GB": 1024 * limits.MB, "minutes": 60, "hours": 3600}
     values = {name: int(number.replace(",", "")) * scale.get(unit, 1) for name, (number, unit) in stated.items()}
     assert values == {name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"}
 

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -126,15 +127,11 @@ def test_typed_text_is_never_a_path_on_the_server(visit):
 
 
 def test_a_long_run_shows_its_progress(visit):
-    visit.open("train")
-    visit.pick("Corpus", "Upload files")
-    visit.page.evaluate("""() => new MutationObserver(() => {
-        window.progress ??= document.querySelector("[class*=st-key-job-]")?.textContent.match(/Training.+/s)?.[0]
-    }).observe(document.body, { childList: true, subtree: true })""")
-    visit.add_files(("long.txt", training_corpora()["English prose"].encode() * 20))
-    expect(step(visit)).to_have_text("Merge 1 of 744")
-    assert visit.page.evaluate("window.progress").startswith("Training…")
-    expect(visit.page.get_by_test_id("stProgress")).to_have_count(0)
+    noise = random.Random(0).randbytes(1_000_000).hex(" ", 5).encode()  # no word twice, so it takes seconds
+    visit.open("train").pick("Corpus", "Upload files").add_files(("long.txt", noise))
+    expect(visit.jobs).to_contain_text("Training…")
+    expect(step(visit)).to_have_text("Merge 1 of 744", timeout=90_000)
+    expect(visit.jobs).to_have_count(0)
 
 
 def test_too_small_a_vocabulary_says_so_and_can_be_mended(visit):

@@ -70,7 +70,7 @@ def test_real_tokenizers(real_file):
 def test_stages_lead_from_the_text_to_the_models_words(file, text):
     engine = Engine(read(file))
     so_far = [text] if text else []
-    for stage in stages_before_model(engine, text):
+    for stage in stages_before_model(engine, text, plain_specials=False):
         if stage.output is None:
             continue
         if stage.name == "normalizer":

@@ -81,7 +81,7 @@ def test_partial_bytes_are_shown_as_bytes():
 @settings(max_examples=150)
 @given(tokenizer_files(), texts)
 def test_any_word_can_be_shown_in_parts(file, text):
-    words, *_ = _trace(Engine(read(file)), text)
+    words, *_ = _trace(Engine(read(file)), text, plain_specials=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(passages, "_WHOLE_WORD_CHARS", 3)
         patch.setattr(passages, "_PART_CHARS", 2)
