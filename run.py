@@ -1,4 +1,4 @@
-"""Set up a virtual environment in `.venv`, and use it. Needs nothing but Python 3.11 or later.
+"""Set up a virtual environment in `.venv`, and use it. Needs nothing but Python 3.14 or later.
 
 python run.py [ARGUMENTS]       open the app; the arguments are those of `tokenizer-explorer`
 python run.py test [ARGUMENTS]  run the tests; the arguments are pytest's
@@ -9,7 +9,6 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -30,6 +29,12 @@ def run(program: str, *arguments: str, folder: Path | None = ROOT, quiet: bool =
         sys.exit(status)
 
 
+def create_environment() -> None:
+    """Prefer the Python that `.python-version` names: every library has wheels for it on every platform."""
+    preferred = shutil.which("python" + (ROOT / ".python-version").read_text("utf-8").strip())
+    subprocess.run([preferred or sys.executable, "-m", "venv", "--without-pip", ENVIRONMENT], cwd=ROOT, check=True)
+
+
 def install(extra: str) -> None:
     """Install once for each version of pyproject.toml, so that later runs start at once, and offline."""
     record, wanted = ENVIRONMENT / f"installed{extra}.toml", (ROOT / "pyproject.toml").read_bytes()
@@ -37,7 +42,7 @@ def install(extra: str) -> None:
         return
     print("Installing into .venv, which takes a minute or two the first time.", flush=True)
     if not (ENVIRONMENT / "pyvenv.cfg").exists():
-        venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+        create_environment()
     if not shutil.which("pip", path=PROGRAMS):  # also one that uv made
         run("python", "-m", "ensurepip", "--default-pip", quiet=True)
     run("python", "-m", "pip", "install", "--quiet", "--editable", f".{extra}")
@@ -58,8 +63,8 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Tokenizer Explorer needs Python 3.11 or later.")
+    if sys.version_info < (3, 14):
+        sys.exit("Tokenizer Explorer needs Python 3.14 or later.")
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:

@@ -7,19 +7,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from itertools import product
 from pathlib import Path
 
 from explorer.paths import ROOT
 
-PYTHONS = ["3.11", "3.14"]
-PLATFORMS = [
-    "x86_64-pc-windows-msvc",
-    "aarch64-apple-darwin",
-    "x86_64-apple-darwin",
-    "x86_64-manylinux_2_28",
-    "aarch64-manylinux_2_28",
-]
+WINDOWS_AND_MAC = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-apple-darwin"]
+PLATFORMS_BY_PYTHON = {
+    "3.14": [*WINDOWS_AND_MAC, "x86_64-manylinux_2_28", "aarch64-manylinux_2_28"],
+    # orjson's wheels for it need a newer glibc.
+    "3.15": [*WINDOWS_AND_MAC, "x86_64-manylinux_2_39", "aarch64-manylinux_2_39"],
+}
 
 
 def uv(*arguments: str | Path) -> None:
@@ -27,10 +24,11 @@ def uv(*arguments: str | Path) -> None:
 
 
 def resolve_everywhere() -> None:
-    for python, platform in product(PYTHONS, PLATFORMS):
-        print(f"Wheels for Python {python} on {platform}", flush=True)
-        target = ["--python-version", python, "--python-platform", platform]
-        uv("pip", "compile", ROOT / "pyproject.toml", "--extra", "notebook", "--only-binary", ":all:", *target)
+    for python, platforms in PLATFORMS_BY_PYTHON.items():
+        for platform in platforms:
+            print(f"Wheels for Python {python} on {platform}", flush=True)
+            target = ["--python-version", python, "--python-platform", platform]
+            uv("pip", "compile", ROOT / "pyproject.toml", "--extra", "notebook", "--only-binary", ":all:", *target)
 
 
 def try_lowest_versions(folder: Path) -> None:

@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 def tokens_in(alignment: Alignment, start: int, end: int) -> Ints:
     """Indices of the tokens that touch a stretch of the text."""
-    low, high = alignment.starts.searchsorted([start, end])
+    low, high = alignment.starts.searchsorted([start, end]).tolist()
     nearby = np.arange(max(low - _MARGIN_TOKENS, 0), min(high + _MARGIN_TOKENS, len(alignment.ids)))
     starts, ends = alignment.starts[nearby], alignment.ends[nearby]
     return nearby[(starts < end) & ((ends > start) | (starts >= start))]
@@ -53,7 +53,7 @@ def cells(text: str, alignment: Alignment, start: int, end: int) -> list[Cell]:
 
     bounds = [*(edges[opens] + start).tolist(), end]
     counts = (last - first + 1)[opens].clip(0).tolist()
-    found = list(map(Cell, bounds, bounds[1:], first[opens].tolist(), counts, lost[opens].tolist()))
+    found = list(map(Cell, bounds, bounds[1:], first[opens].tolist(), counts, lost[opens].tolist(), strict=False))
     inserted = zip((starts[lengths == 0] + start).tolist(), chosen[lengths == 0].tolist(), strict=True)
     empty = [Cell(position, position, index, 1, False) for position, index in inserted]
     return sorted(found + empty) if empty else found

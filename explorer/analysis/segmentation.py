@@ -51,7 +51,7 @@ class Segmentation(Displayable):
     alignment: Alignment
     add_special_tokens: bool = True
     plain_specials: bool = False
-    pair: "Segmentation | None" = None
+    pair: Segmentation | None = None
 
     def __post_init__(self) -> None:
         _ = self.template  # one that the library cannot apply is an error now, not later
@@ -60,7 +60,7 @@ class Segmentation(Displayable):
         return f"<Segmentation of {len(self.text):,} characters into {self.count:,} tokens by {self.tokenizer.name}>"
 
     @property
-    def sequences(self) -> list["Segmentation"]:
+    def sequences(self) -> list[Segmentation]:
         return [self] if self.pair is None else [self, self.pair]
 
     @property
@@ -163,7 +163,7 @@ class Segmentation(Displayable):
         """What the file's own truncation and padding would do to these tokens."""
         return model_input(self.tokenizer.outline, self.template, self._lengths)
 
-    def edited(self, text: str) -> "Segmentation":
+    def edited(self, text: str) -> Segmentation:
         """The segmentation of another text. Only the stretch between the safe cuts around the change is encoded."""
         if text == self.text:
             return self

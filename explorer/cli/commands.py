@@ -61,7 +61,7 @@ class _Commands(click.Group):
             raise _BadInput(harmless(str(error))) from None
         except InternalError as error:
             raise _OurFault(error) from None
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        except click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError:
             raise
         except Exception as error:  # Python's own status would be 1, which `check` gives for a faulty tokenizer
             raise _OurFault(bug(type(error).__name__, traceback.format_exc())) from None

@@ -39,7 +39,7 @@ def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> I
         edges = np.array(ends, np.int64)
         filled = np.diff(edges, prepend=-int(is_within_one)) > 0
         yield Batch(utf8(text), edges, filled, 1.0 if is_last else progress())
-        is_within_one = len(text) > edges.max(initial=0)
+        is_within_one = len(text) > int(edges.max(initial=0))
 
 
 def _packed(documents: Iterable[str]) -> Iterator[tuple[str, list[int], bool]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 
 from explorer import limits
 from explorer.corpus.batches import Unfinished
@@ -20,8 +20,6 @@ from explorer.corpus.streams import READ_CHARS, Opened, as_text, head_text, open
 from explorer.errors import ExplorerError
 from explorer.workers.pool import run_isolated
 from explorer.workers.worker import Budget
-
-T = TypeVar("T")
 
 PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -60,9 +58,7 @@ class CorpusFile:
         """Reads as far as the first text, and so refuses most of what reading it all would."""
         return _columns(self) if isinstance(self.content, Path) else in_worker(self.size, _columns, self)
 
-    def documents(
-        self, request: Request, on_open: Callable[[Opened], object] = lambda _: None
-    ) -> Generator[str, None, None]:
+    def documents(self, request: Request, on_open: Callable[[Opened], object] = lambda _: None) -> Generator[str]:
         with opened(self.content) as file:
             on_open(file)
             request.reading.files.append(self.name)
@@ -97,7 +93,7 @@ class CorpusFile:
         return may_be and head.lstrip().startswith('{"') and (is_json_lines(head) or "\n" not in head)
 
 
-def in_worker(size: int, reader: Callable[..., T], *args: Any) -> T:
+def in_worker[T](size: int, reader: Callable[..., T], *args: Any) -> T:
     """An upload is parsed in a worker, where it can neither stall nor crash the server."""
     if size > limits.UPLOADED_CORPUS_BYTES:
         raise too_large()

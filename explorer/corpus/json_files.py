@@ -20,14 +20,14 @@ def is_json_lines(head: str) -> bool:
     first, _, rest = head.lstrip().replace("\r", "\n").partition("\n")
     try:
         return not isinstance(_DECODER.decode(first), list) or bool(rest.strip())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
 
 
 def is_one_object(head: str) -> bool:
     try:
         return isinstance(_DECODER.decode(head), dict)
-    except (ValueError, RecursionError):  # the head may be only a part of it
+    except ValueError, RecursionError:  # the head may be only a part of it
         return head.lstrip().startswith("{") and not is_json_lines(head)
 
 

@@ -27,7 +27,7 @@ class Alignment:
     # Sorted positions of the characters that the normalizer erased from within a token's span.
     erased: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
-    def between(self, start: int, end: int | None, shift: int = 0) -> "Alignment":
+    def between(self, start: int, end: int | None, shift: int = 0) -> Alignment:
         """The part between two safe cuts, moved by `shift`. An `end` of None is the end of the text."""
         edges = [start, np.iinfo(np.int64).max if end is None else end]
         tokens, lost, erased = (slice(*each.searchsorted(edges)) for each in (self.starts, self.lost, self.erased))
@@ -42,7 +42,7 @@ class Alignment:
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Alignment"]) -> "Alignment":
+    def join(cls, parts: Sequence[Alignment]) -> Alignment:
         pieces: dict[int, Piece] = {}
         for known in {id(part.pieces): part.pieces for part in parts}.values():
             pieces |= known

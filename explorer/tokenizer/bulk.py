@@ -40,7 +40,7 @@ def _encode_group(encode: Callable[[list[str]], Tokens], leads: dict[str, str], 
         if not group.led.any():
             return encode(texts)
         before = _leads(leads, group)
-        ids, lengths = encode(list(map(str.__add__, before, texts)))
+        ids, lengths = encode(list(map(str.__add__, before, texts, strict=True)))
         lead_tokens = {lead: len(encode([lead])[0]) for lead in set(before)}
     except BaseException as error:
         if is_library_failure(error):
@@ -118,7 +118,7 @@ def _runs(cuts: Cuts, stretches: Stretches) -> tuple[Ints, list[str]]:
         joins &= stretches.led
     runs = Stretches(text, np.append(edges[:-1][~joins], len(text)), stretches.led[~joins])
     leads = _leads(cuts.leads, runs)
-    return np.fromiter(map(len, leads), np.int64), list(map(str.__add__, leads, runs))
+    return np.fromiter(map(len, leads), np.int64), list(map(str.__add__, leads, runs, strict=True))
 
 
 def _leads(leads: dict[str, str], stretches: Stretches) -> list[str]:

@@ -54,7 +54,7 @@ def _refusal(**parts: object) -> str | None:
     """What the library says when it is given only these parts, or None if it takes them."""
     try:
         Tokenizer.from_str(orjson.dumps({"model": _EMPTY_MODEL, **parts}).decode())
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A Rust panic is not an Exception.
         return str(error) or type(error).__name__

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 import tokenizers
@@ -14,8 +14,6 @@ from explorer.tokenizer.components import components
 from explorer.tokenizer.damage import explain_refusal
 from explorer.tokenizer.document import Config, Document
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES, Kind, Piece, Spelling, is_whole_text
-
-T = TypeVar("T")
 
 EMPTY_CONFIG: Config = {
     "version": "1.0",
@@ -76,11 +74,11 @@ class Engine:
         # Without its missing unknown token, BPE drops the characters on which it would have raised.
         return self.model | {"dropout": None} | ({"unk_token": None} if self.unknown_id is None else {})
 
-    def changed(self, **stages: Any) -> "Engine":
+    def changed(self, **stages: Any) -> Engine:
         """Another engine, with these top-level keys replaced."""
         return Engine(replace(self.document, config=self.config | stages))
 
-    def derived(self, compute: Callable[["Engine"], T]) -> T:
+    def derived[T](self, compute: Callable[[Engine], T]) -> T:
         """`compute(self)`, worked out once for as long as this engine lives."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)

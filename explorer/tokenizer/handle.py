@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from explorer import limits
 from explorer.display import Displayable
@@ -18,8 +18,6 @@ from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.outlining import outline
 from explorer.workers.pool import TYPING, Pool, Seat, callers_pool, note_holder
 from explorer.workers.worker import Budget, OverBudgetError
-
-T = TypeVar("T")
 
 # A typing job that is longer or slower than this would hold up other people's keys.
 _TYPING_CHARS = 20_000
@@ -46,7 +44,7 @@ class Tokenizer(Displayable):
         return Tokenizer, (self.name, self.key, self.data, self.outline, self.path)
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str, path: Path | None = None) -> "Tokenizer":
+    def from_bytes(cls, data: bytes, name: str, path: Path | None = None) -> Tokenizer:
         if len(data) > limits.FILE_BYTES:
             limit = limits.FILE_BYTES // limits.MB
             raise ExplorerError(f"{name}: This file is over the limit of {limit} MB. Is it a model's weights?")
@@ -64,10 +62,10 @@ class Tokenizer(Displayable):
         except ExplorerError as error:
             raise ExplorerError(f"{name}: {error}") from None
 
-    def renamed(self, name: str) -> "Tokenizer":
+    def renamed(self, name: str) -> Tokenizer:
         return replace(self, name=name)
 
-    def run(self, function: Callable[..., T], *args: Any, chars: int = 0, typing: bool = False) -> T:
+    def run[T](self, function: Callable[..., T], *args: Any, chars: int = 0, typing: bool = False) -> T:
         """`function(engine, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
         job = partial(self._run_in, Budget.for_input(len(self.data), chars), function, args)
         try:
@@ -78,7 +76,7 @@ class Tokenizer(Displayable):
                 "Try a shorter text, or mend the file."
             ) from None
 
-    def _run_in(self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:
+    def _run_in[T](self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:
         def job(seat: Seat) -> T:
             _ensure_loaded(seat, self.key, self.data)
             started = time.monotonic()
@@ -89,7 +87,7 @@ class Tokenizer(Displayable):
 
         return pool.run(self.key, job)
 
-    def _as_key_press(self, job: Callable[[Pool], T]) -> T:
+    def _as_key_press[T](self, job: Callable[[Pool], T]) -> T:
         """A tokenizer gets a place among the typing workers only once it has answered quickly somewhere else."""
         if TYPING.holds(self.key):
             return job(TYPING)

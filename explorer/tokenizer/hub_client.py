@@ -29,7 +29,7 @@ def download(address: Address, anonymous: bool, progress: Progress) -> bytes:
         if status < 500 and status != 429:
             raise ExplorerError(_refusal(error, status, address, anonymous)) from None
         failure = f"The Hub is busy or down (HTTP {status}). Try again in a minute, or use a tokenizer.json file."
-    except (httpx.HTTPError, TimeoutError, errors.OfflineModeIsEnabled):
+    except httpx.HTTPError, TimeoutError, errors.OfflineModeIsEnabled:
         failure = (
             "The Hub cannot be reached (are you offline?), and there is no earlier copy of this tokenizer. "
             "Check the connection, or use a tokenizer.json file or a bundled tokenizer."

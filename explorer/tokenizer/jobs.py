@@ -2,12 +2,10 @@
 
 import gc
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from explorer.tokenizer.engine import Engine, library_failure_as
 from explorer.tokenizer.reading import read
-
-T = TypeVar("T")
 
 _engines: dict[str, Engine] = {}
 
@@ -22,7 +20,7 @@ def load(key: str, data: bytes) -> None:
         gc.enable()
 
 
-def call(key: str, function: Callable[..., T], *args: Any) -> T:
+def call[T](key: str, function: Callable[..., T], *args: Any) -> T:
     engine = _engines[key]
     with library_failure_as(lambda message: engine.describe_crash("pipeline", message)):
         return function(engine, *args)

@@ -81,7 +81,7 @@ class Spelling:
     suffix: str  # marks a piece that ends a word, usually "</w>"
 
     @classmethod
-    def of(cls, config: Config) -> "Spelling":
+    def of(cls, config: Config) -> Spelling:
         model, steps = config["model"], before_model(config)
         return cls(
             byte_level=any(step["type"] == "ByteLevel" for step in steps),

@@ -23,7 +23,7 @@ class _Shape(NamedTuple):
     ends_with_nonspace: bool = False
     crosses: bool = False
 
-    def then(self, after: "_Shape") -> "_Shape":
+    def then(self, after: _Shape) -> _Shape:
         return _Shape(
             self.empty and after.empty,
             self.starts_with_separator or (self.empty and after.starts_with_separator),
@@ -44,7 +44,7 @@ def reach(pattern: str, separator: str) -> Reach:
         with warnings.catch_warnings(action="ignore"):
             tree = _parser.parse(pattern)
         shape = _sequence_shape(tree, separator)
-    except (re.error, RecursionError, OverflowError):
+    except re.error, RecursionError, OverflowError:
         return Reach(False, False)
     local = not (shape.crosses or shape.empty or _FOREIGN_SYNTAX.search(pattern))
     return Reach(local, local and _always_matches(tree, separator))

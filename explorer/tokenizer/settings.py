@@ -25,7 +25,7 @@ class Damage(ExplorerError):
         super().__init__(f"This tokenizer is damaged: {cause}. Correct that, or get a fresh copy of the file.")
         self.cause = cause
 
-    def __reduce__(self) -> tuple[type["Damage"], tuple[str]]:
+    def __reduce__(self) -> tuple[type[Damage], tuple[str]]:
         return Damage, (self.cause,)
 
 

@@ -33,11 +33,11 @@ class Stretches:
         """The stretch in which each position lies."""
         return self.edges[1:-1].searchsorted(positions, side="right")
 
-    def between(self, first: int, last: int) -> "Stretches":
+    def between(self, first: int, last: int) -> Stretches:
         edges = self.edges[first : last + 1]
         return Stretches(self.text[edges[0] : edges[-1]], edges - edges[0], self.led[first:last])
 
-    def take(self, chosen: Ints) -> "Stretches":
+    def take(self, chosen: Ints) -> Stretches:
         starts, ends = self.edges[chosen], self.edges[chosen + 1]
         text = "".join([self.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
         return Stretches(text, edges_of(ends - starts), self.led[chosen])
@@ -82,7 +82,8 @@ def split(cuts: Cuts, tail: Tail, text: str, document_ends: Ints) -> Split:
         keys, order = distinct(2 * order.astype(np.int64) + after_cut[edges[:-1]])
         chosen = stretches.take(keys // 2)
         stretches = Stretches(chosen.text, chosen.edges, keys % 2 == 1)
-    return Split(stretches, order, edges.searchsorted(document_ends), Tail(text[edges[-1] :], after_cut[edges[-1]]))
+    tail = Tail(text[edges[-1] :], bool(after_cut[edges[-1]]))
+    return Split(stretches, order, edges.searchsorted(document_ends), tail)
 
 
 def _distinct_stretches(utf32: memoryview, edges: Ints) -> tuple[Stretches, NDArray[np.int32]]:

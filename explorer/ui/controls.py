@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -12,17 +12,15 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.ui.callbacks import Callback
 from explorer.ui.state import desk
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Setting(Generic[T]):
+class Setting[T]:
     name: str
     value: T
     change: Callable[[T], object]
 
 
-def remembered(name: str, default: T, among: Collection[T] | None = None) -> Setting[T]:
+def remembered[T](name: str, default: T, among: Collection[T] | None = None) -> Setting[T]:
     """One of the desk's choices. Until the visitor makes it, and while it is not on offer, it follows `default`."""
     choices = desk().choices
     value = choices.get(name, default)
@@ -30,7 +28,7 @@ def remembered(name: str, default: T, among: Collection[T] | None = None) -> Set
     return Setting(name, value if is_valid else default, partial(choices.__setitem__, name))
 
 
-def first_of(name: str, options: Collection[T]) -> Setting[T]:
+def first_of[T](name: str, options: Collection[T]) -> Setting[T]:
     return remembered(name, next(iter(options)), options)
 
 
@@ -66,7 +64,7 @@ def _titles(options: Collection[Any]) -> dict[str, Any]:
     return {"format_func": options.__getitem__} if isinstance(options, Mapping) else {}
 
 
-def menu(label: str, options: Collection[T], setting: Setting[T], **more: Any) -> T:
+def menu[T](label: str, options: Collection[T], setting: Setting[T], **more: Any) -> T:
     """Here and below, `options` may be a dict of their titles."""
     listed = list(options)
     index = listed.index(setting.value) if setting.value in listed else None
@@ -74,7 +72,7 @@ def menu(label: str, options: Collection[T], setting: Setting[T], **more: Any) -
     return setting.value
 
 
-def buttons(label: str, options: Collection[T], setting: Setting[T], kind: Any = st.segmented_control) -> T:
+def buttons[T](label: str, options: Collection[T], setting: Setting[T], kind: Any = st.segmented_control) -> T:
     wiring = _wiring(setting) | _titles(options)
     kind(label, list(options), default=setting.value, required=True, label_visibility="collapsed", **wiring)
     return setting.value
@@ -86,7 +84,7 @@ def several(label: str, options: list[str], setting: Setting[list[str]], **more:
     return shown
 
 
-def field(kind: Callable[..., Any], label: str, setting: Setting[T], **more: Any) -> T:
+def field[T](kind: Callable[..., Any], label: str, setting: Setting[T], **more: Any) -> T:
     """`kind` is any widget that takes a `value`, such as `st.text_input` or `st.toggle`."""
     kind(label, value=setting.value, **_wiring(setting), **more)
     return setting.value

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.tokenizer.handle import Tokenizer
@@ -14,7 +14,6 @@ from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.jobs import Jobs
 from explorer.ui.shelf import Entry, Reference, Shelf
 
-T = TypeVar("T")
 Tone = Literal["error", "warning", "info", "success"]
 
 _MOST_NOTICES = 30
@@ -50,7 +49,7 @@ class Desk:
         self.session_id, self.last_seen = "", time.monotonic()
         self._parts: dict[type, Any] = {}
 
-    def fork(self) -> "Desk":
+    def fork(self) -> Desk:
         """For a new tab, which starts where this one is and then goes its own way."""
         forked = Desk(self.shelf)
         forked.chosen, forked.compared, forked.choices = self.chosen, self.compared, dict(self.choices)
@@ -58,7 +57,7 @@ class Desk:
         forked._parts = {kind: copy(part) for kind, part in self._parts.items()}
         return forked
 
-    def part(self, kind: type[T]) -> T:
+    def part[T](self, kind: type[T]) -> T:
         """A page's own state, made on first use. A fork copies it shallowly, so replace its fields, not edit them."""
         if kind not in self._parts:
             self._parts[kind] = kind()

@@ -22,7 +22,7 @@ class Draft:
     _drawn: tuple[str | None, Options] | None = None  # what the page was last made from
 
     @classmethod
-    def of_example(cls, example: str) -> "Draft":
+    def of_example(cls, example: str) -> Draft:
         return cls(example, example=example)
 
     @property
@@ -33,7 +33,7 @@ class Draft:
     def differs_from_page(self) -> bool:
         return self._drawn != (self.text, self.options)
 
-    def as_drawn(self) -> "Draft":
+    def as_drawn(self) -> Draft:
         """A copy to make a page from, which the keys that arrive meanwhile leave alone."""
         shown = copy(self)
         self._drawn = (shown.text, shown.options)

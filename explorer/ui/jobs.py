@@ -4,15 +4,13 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer import limits
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.workers.callers import Caller, Cancelled, on_behalf_of
-
-T = TypeVar("T")
 
 # A page waits this long for a new job, so that quick work needs no progress bar.
 _QUICK_SECONDS = 1.0
@@ -21,7 +19,7 @@ _visitor_of: WeakKeyDictionary[threading.Thread, str] = WeakKeyDictionary()
 _starting = threading.Lock()
 
 
-class Job(Generic[T]):
+class Job[T]:
     """`work` runs in a thread, and must not call Streamlit. It is given the job, to `report` to.
 
     `then` gets its result, and `otherwise` is called if it fails or is cancelled. Both run in the page's next run.
@@ -33,7 +31,7 @@ class Job(Generic[T]):
     def __init__(
         self,
         title: str,
-        work: Callable[["Job[Any]"], T],
+        work: Callable[[Job[Any]], T],
         then: Callable[[T], object] = lambda _: None,
         otherwise: Callable[[], object] = lambda: None,
         can_wait: bool = False,
@@ -90,7 +88,7 @@ class Job(Generic[T]):
             raise ExplorerError(self.problem or f"{self.title} was cancelled.")
         return self.value
 
-    def _run(self, work: Callable[["Job[Any]"], T], caller: Caller) -> None:
+    def _run(self, work: Callable[[Job[Any]], T], caller: Caller) -> None:
         try:
             with on_behalf_of(caller):
                 self.value = work(self)
@@ -112,14 +110,14 @@ class Jobs:
         self.open: dict[Hashable, Job[Any]] = {}  # under way, or over but not yet heard of by the page
         self._kept: dict[Hashable, Job[Any]] = {}
 
-    def start(self, job: Job[T], topic: Hashable = None) -> Job[T]:
+    def start[T](self, job: Job[T], topic: Hashable = None) -> Job[T]:
         if earlier := self.open.get(topic):
             earlier.cancel()
         self.open = self.open | {topic or job: job}
         job.start(self._visitor)
         return job
 
-    def kept(self, topic: str, wanted: Job[T]) -> Job[T]:
+    def kept[T](self, topic: str, wanted: Job[T]) -> Job[T]:
         """The job for that request, started only once. The page shows its result, or its problem."""
         job = self._kept.get(topic)
         if job is None or job.request != wanted.request:

@@ -1,18 +1,15 @@
 """Results that the app keeps for a while, so that a rerun does not work them out again."""
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 from cachetools.func import ttl_cache
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _KEPT_SECONDS = 900
 _memos: list[Callable[[], object]] = []
 
 
-def memo(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def memo[**P, T](size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep a function's last `size` results. Arguments must be hashable, as a Tokenizer is.
 
     Use it in a module, not in a page, which is run afresh each time. Results are shared, so never change one.

@@ -1,6 +1,6 @@
 """The jobs that are under way, in a corner of every page."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -8,8 +8,6 @@ from explorer.ui.controls import button
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons
 from explorer.ui.state import desk
-
-T = TypeVar("T")
 
 _POLL_SECONDS = 0.4
 
@@ -37,7 +35,7 @@ def _show(job: Job[Any]) -> None:
         st.progress(job.share)
 
 
-def kept_job(topic: str, job: Job[T]) -> Job[T]:
+def kept_job[T](topic: str, job: Job[T]) -> Job[T]:
     """As `Jobs.kept`. If the job has failed or was cancelled, this says so and offers to try again."""
     jobs = desk().jobs
     job = jobs.kept(topic, job)

@@ -54,7 +54,7 @@ class _Typist:
         try:
             message = orjson.loads(received)
             desk = desk_with_secret(message["desk"])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             desk = None
         if desk is None:
             return {"error": _UNKNOWN_PAGE, "needsNewDesk": True}

@@ -60,7 +60,7 @@ class Entry:
 class Shelf:
     """Belongs to one visitor, in memory only. All their tabs and jobs share it, so its tables are never edited."""
 
-    def __init__(self, visitor: str, make_room_on_server: Callable[["Shelf", int], None]) -> None:
+    def __init__(self, visitor: str, make_room_on_server: Callable[[Shelf, int], None]) -> None:
         self.visitor, self._make_room_on_server = visitor, make_room_on_server
         self.entries: dict[str, Entry] = {}
         self._files: dict[Purpose, Sequence[UploadedCorpus]] = {}

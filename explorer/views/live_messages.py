@@ -23,7 +23,7 @@ class Update:
     is_too_long: bool  # whether the box holds more than it may send
 
     @classmethod
-    def parse(cls, message: dict[str, Any]) -> "Update":
+    def parse(cls, message: dict[str, Any]) -> Update:
         edit = message.get("edit")
         return cls(
             edit=None if edit is None else (int(edit[0]), None if edit[1] is None else int(edit[1]), str(edit[2])),
@@ -54,7 +54,7 @@ def parse(message: Any) -> Update | Question:
             return Update.parse(message)
         if message["ask"] in ("detail", "roundTrip", "ids", "csv", "json"):
             return Question(message["ask"], *(int(message.get(name, 0)) for name in ("panel", "key", "count")))
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError):
+    except KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError:
         raise not_understood() from None
     raise not_understood()
 

@@ -18,18 +18,18 @@ class Options:
     second: str = ""
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> "Options":
+    def parse(cls, given: Mapping[str, Any]) -> Options:
         """Whatever is missing, or of the wrong type, takes its default."""
         defaults = asdict(cls())
         return cls(**{name: given[name] for name in defaults if type(given.get(name)) is type(defaults[name])})
 
     @classmethod
-    def from_link(cls, query: Mapping[str, str]) -> "Options":
+    def from_link(cls, query: Mapping[str, str]) -> Options:
         switches = {name for name, default in asdict(cls()).items() if isinstance(default, bool)}
         return cls.parse({name: value in ("1", "true") if name in switches else value for name, value in query.items()})
 
     @property
-    def bare(self) -> "Options":
+    def bare(self) -> Options:
         """For a view of the text's own tokens and nothing else, as when tokenizers stand side by side."""
         return replace(self, chips="", template=False, model_input=False, paired=False)
 

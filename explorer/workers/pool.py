@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer.errors import ExplorerError
@@ -15,8 +15,6 @@ from explorer.faults import internal_error, log
 from explorer.limits import MB
 from explorer.workers.callers import Caller, current_caller
 from explorer.workers.worker import Budget, OverBudgetError, Worker, WorkerLostError
-
-T = TypeVar("T")
 
 _PRELOADED = "explorer.tokenizer.jobs"
 # The library never frees a dropped BPE model's cache, so a full worker is replaced rather than emptied.
@@ -79,7 +77,7 @@ class Pool:
         self._last_served: dict[str | None, float] = {}  # by caller, for as long as anyone is waiting
         self._lock = threading.RLock()
 
-    def run(self, key: str, job: Callable[[Seat], T]) -> T:
+    def run[T](self, key: str, job: Callable[[Seat], T]) -> T:
         """`job` with a worker to itself. `key` names the tokenizer, or the kind of job if it needs none.
 
         If the worker is lost, another gets one more try. The input is to blame only if it crashes both.
@@ -214,7 +212,7 @@ def callers_pool() -> Pool:
     return BACKGROUND if current_caller().can_wait else FOREGROUND
 
 
-def run_isolated(task: str, budget: Budget, function: Callable[..., T], *args: Any) -> T:
+def run_isolated[T](task: str, budget: Budget, function: Callable[..., T], *args: Any) -> T:
     """`function(*args)` in a worker, for risky work that needs no tokenizer. `task` names it, as in "Training"."""
 
     def job(seat: Seat) -> T:

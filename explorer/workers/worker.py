@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from io import FileIO
 from queue import Empty, SimpleQueue
 from subprocess import TimeoutExpired
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import cloudpickle
 import psutil
@@ -23,8 +23,6 @@ from explorer.limits import MB
 from explorer.workers.callers import current_caller
 from explorer.workers.launch import launch
 from explorer.workers.pipes import receive, send
-
-T = TypeVar("T")
 
 _POLL_SECONDS = 0.02
 _START_SECONDS = 120
@@ -39,7 +37,7 @@ class Budget:
     memory: int  # bytes, on top of what the process already holds
 
     @classmethod
-    def for_input(cls, file_bytes: int = 0, chars: int = 0) -> "Budget":
+    def for_input(cls, file_bytes: int = 0, chars: int = 0) -> Budget:
         """Several times what real tokenizers need for a file and a text of these sizes."""
         return cls(3 + file_bytes / MB + chars / 50_000, 300 * MB + 50 * file_bytes + 1500 * chars)
 
@@ -95,7 +93,7 @@ class Worker:
             return self._process.memory_info().rss if self._process else 0
         return 0
 
-    def call(self, budget: Budget, function: Callable[..., T], *args: Any) -> T:
+    def call[T](self, budget: Budget, function: Callable[..., T], *args: Any) -> T:
         job = cloudpickle.dumps((function, args))
         try:
             process = self._ready()

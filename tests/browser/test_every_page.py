@@ -103,7 +103,7 @@ def test_a_phone_needs_no_sideways_scrolling(new_visit, page):
         assert visit.main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="run `npm install --no-save axe-core` first")
+@pytest.mark.skipif(not AXE.exists(), reason="run `npm install` first")
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_components(new_visit, scheme):
     visit, found = new_visit(color_scheme=scheme), []

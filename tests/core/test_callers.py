@@ -12,7 +12,7 @@ import pytest
 from tests.browser.app import COMMAND
 from tests.tokenizer_files import bundled_path
 
-METHODS = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]
+METHODS = multiprocessing.get_all_start_methods()
 SCRIPT = """
 import explorer
 

@@ -1,5 +1,6 @@
 import json
 import os
+import platform
 import re
 import shutil
 import socket
@@ -100,6 +101,15 @@ def test_the_app_opens_a_browser_once_it_listens(tmp_path):
         while not opened.exists() and time.monotonic() < deadline:
             time.sleep(0.05)
         assert opened.read_text().strip().rstrip("/") == server.url
+
+
+def test_the_launcher_makes_its_environment_with_the_preferred_python(tmp_path):
+    for name in ("run.py", ".python-version"):
+        shutil.copy(ROOT / name, tmp_path)
+    subprocess.run([sys.executable, "-c", "import run; run.create_environment()"], cwd=tmp_path, check=True)
+    preferred = (ROOT / ".python-version").read_text().strip()
+    expected = preferred if shutil.which(f"python{preferred}") else platform.python_version()
+    assert f"version = {expected}" in (tmp_path / ".venv" / "pyvenv.cfg").read_text()
 
 
 def test_the_launcher_uses_an_environment_that_exists_already(tmp_path):

@@ -35,7 +35,7 @@ class Splitter:
         parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
         self._tail = parts.tail
         self.size += size
-        if max(len(parts.tail.text), np.diff(parts.stretches.edges).max(initial=0)) > limits.TEXT_CHARS:
+        if max(len(parts.tail.text), int(np.diff(parts.stretches.edges).max(initial=0))) > limits.TEXT_CHARS:
             raise ExplorerError(
                 f"It runs for over {limits.TEXT_CHARS:,} characters with no place at which {self._tokenizer.name} "
                 "can cut it without changing its tokens. Divide it into shorter documents."

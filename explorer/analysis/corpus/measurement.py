@@ -57,7 +57,7 @@ class Measurement(Displayable):
         """For each corpus, the files, column and documents that were read, and what was skipped."""
         return {result.corpus: result.read for result in self.results}
 
-    def on(self, corpus: str) -> "Measurement":
+    def on(self, corpus: str) -> Measurement:
         """The part that is about one corpus."""
         if corpus not in self.corpora:
             raise ExplorerError(f"There is no corpus {corpus!r} here. Choose from: {', '.join(self.corpora)}.")

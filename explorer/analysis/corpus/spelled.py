@@ -31,21 +31,21 @@ class Spelled(NamedTuple):
     breaks: Ints  # tabs and line ends
 
     @classmethod
-    def of_stretches(cls, stretches: Stretches) -> "Spelled":
+    def of_stretches(cls, stretches: Stretches) -> Spelled:
         data = np.frombuffer(stretches.text.encode(), np.uint8)
         char_starts = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
         return cls._of(data, char_starts[stretches.edges])
 
     @classmethod
-    def of_pieces(cls, data: list[bytes]) -> "Spelled":
+    def of_pieces(cls, data: list[bytes]) -> Spelled:
         return cls._of(np.frombuffer(b"".join(data), np.uint8), edges_of(np.fromiter(map(len, data), np.int64)))
 
     @classmethod
-    def _of(cls, data: NDArray[np.uint8], edges: Ints) -> "Spelled":
+    def _of(cls, data: NDArray[np.uint8], edges: Ints) -> Spelled:
         spaces, blanks = (np.diff(np.flatnonzero(found).searchsorted(edges)) for found in (data == 32, is_blank(data)))
         return cls(sums(_WEIGHTS[data], edges), spaces, blanks - spaces)
 
-    def joined(self, chosen: NDArray[np.int32], edges: Ints) -> "Spelled":
+    def joined(self, chosen: NDArray[np.int32], edges: Ints) -> Spelled:
         """For texts that are made of the `chosen` ones, from each edge to the next."""
         return Spelled(*(sums(column[chosen], edges) for column in self))
 

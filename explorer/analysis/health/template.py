@@ -74,4 +74,4 @@ def _use_own_ids(engine: Engine, config: Config) -> None:
         for key in step.keys() & {"cls", "sep"}:
             step[key][1] = own_id(*step[key])
         for entry in step.get("special_tokens", {}).values():
-            entry["ids"][: len(entry["tokens"])] = map(own_id, entry["tokens"], entry["ids"])
+            entry["ids"][: len(entry["tokens"])] = map(own_id, entry["tokens"], entry["ids"], strict=False)

@@ -18,7 +18,7 @@ class Node:
     born: int = 0
     merged: int | None = None  # None for a final token
     rank: int | None = None
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
     height: int = 0
 
 

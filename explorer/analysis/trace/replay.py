@@ -27,7 +27,7 @@ class Replay:
     def pieces_at(self, step: int) -> list[str]:
         return [token.piece for token in self.tokens] if step == self.last_step else [self.word]
 
-    def action_at(self, step: int) -> "Action | None":
+    def action_at(self, step: int) -> Action | None:
         """What the model did to reach a step, if that made a piece."""
         return None
 

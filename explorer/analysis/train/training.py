@@ -97,7 +97,7 @@ class Training(Displayable):
         table = pd.DataFrame([vars(step) for step in self.steps], columns=columns)
         return table.assign(bytes_per_token=self.corpus_bytes / table["tokens"])
 
-    def with_sample(self, sample: str) -> "Training":
+    def with_sample(self, sample: str) -> Training:
         """The same training, followed on another sample text. Only the beginning of a long one is used."""
         check_text(sample)
         sample = sample[: limits.TRAINING_SAMPLE_CHARS]

@@ -22,7 +22,7 @@ class _Packed(NamedTuple):
     offsets: Ints
 
     @classmethod
-    def of(cls, texts: list[str], byte_counts: Ints) -> "_Packed":
+    def of(cls, texts: list[str], byte_counts: Ints) -> _Packed:
         return cls(unescaped("".join(texts)), np.append(0, byte_counts.cumsum()))
 
     def to_arrow(self) -> Any:

@@ -33,10 +33,10 @@ class Query:
     holding: tuple[int, ...] = ()  # bytes, of which it contains at least one
     order: Order = "id"  # by id, exact matches come first
 
-    def within(self, facet: str, labels: Iterable[str]) -> "Query":
+    def within(self, facet: str, labels: Iterable[str]) -> Query:
         return replace(self, groups=(*self.groups, (facet, tuple(labels))))
 
-    def among(self, ids: Iterable[int]) -> "Query":
+    def among(self, ids: Iterable[int]) -> Query:
         kept = set(ids) if self.ids is None else set(ids) & set(self.ids)
         return replace(self, ids=tuple(sorted(kept)))
 

@@ -35,7 +35,7 @@ class Measuring:
     record: _Record
 
     @classmethod
-    def of(cls, desk: Desk, purpose: Purpose, tokenizers: Sequence[Tokenizer]) -> "Measuring":
+    def of(cls, desk: Desk, purpose: Purpose, tokenizers: Sequence[Tokenizer]) -> Measuring:
         return cls(desk, purpose, tokenizers, desk.part(_Record))
 
     @property
