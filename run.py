@@ -17,7 +17,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 
-def run(program: str, *arguments: str, folder: Path | None = ROOT, quiet: bool = False) -> None:
+def run(program: str, *arguments: str, folder: "Path | None" = ROOT, quiet: bool = False) -> None:
     output = subprocess.DEVNULL if quiet else None
     try:
         status = subprocess.call([PROGRAMS / program, *arguments], cwd=folder, stdout=output)

@@ -8,9 +8,9 @@ import explorer.analysis
 
 
 def functions_of(module):
-    for member in vars(module).values():
+    for member in [*vars(module).values()]:
         if getattr(member, "__module__", None) == module.__name__:
-            yield from filter(inspect.isfunction, vars(member).values() if inspect.isclass(member) else [member])
+            yield from filter(inspect.isfunction, [*vars(member).values()] if inspect.isclass(member) else [member])
 
 
 def test_every_analysis_has_a_signature():
