@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 import tokenizers
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 
 from explorer.paths import FIXTURES
 from explorer.tokenizer.bundled import catalog
+
+# hf_hub_download also waits this long to connect, and overflows where the environment asks for weeks or more.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)
 
 BUNDLED = list(catalog())
 HUB = {
