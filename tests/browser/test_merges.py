@@ -170,7 +170,7 @@ def test_any_number_of_first_merges_can_be_typed(visit):
     box = visit.open("merges", text=text).press("First N merges", "tab").main.get_by_role("spinbutton", name="N")
     box.fill("229")
     box.press("Enter")
-    expect(visit.main.get_by_test_id("stSlider")).to_contain_text("229")
+    expect(visit.main.get_by_test_id("stSlider").filter(visible=True)).to_contain_text("229")
     count = first_merges("demo-bpe", text).counts[229]
     expect(visit.views.filter(visible=True)).to_have_attribute("data-count", str(count))
 
