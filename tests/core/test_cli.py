@@ -112,6 +112,17 @@ def test_the_launcher_makes_its_environment_with_the_preferred_python(tmp_path):
     assert f"version = {expected}" in (tmp_path / ".venv" / "pyvenv.cfg").read_text()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in Python is a shell script")
+def test_the_launcher_prefers_that_python_to_the_one_that_runs_it(tmp_path):
+    shutil.copy(ROOT / "run.py", tmp_path)
+    (tmp_path / ".python-version").write_text("3.99\n")
+    (tmp_path / "python3.99").write_text('#!/bin/sh\necho "$@"\n')
+    (tmp_path / "python3.99").chmod(0o755)
+    command = [sys.executable, "-c", "import run; run.create_environment()"]
+    output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PATH": str(tmp_path)}, text=True)
+    assert output.startswith("-m venv")
+
+
 def test_the_launcher_uses_an_environment_that_exists_already(tmp_path):
     shutil.copy(ROOT / "run.py", tmp_path)
     (tmp_path / "pyproject.toml").touch()
