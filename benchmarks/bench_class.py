@@ -53,7 +53,7 @@ def memory(server: Server) -> int:
 
 
 def first_message(visit: Visit) -> dict:
-    """Open the app, and keep what its text box sends. The desk outlives the tab, as it does for a reload."""
+    """Open the app, and keep what its text box sends. The tab outlives the tab, as it does for a reload."""
     sent: list[str] = []
     visit.page.on(
         "websocket", lambda socket: "typing" in socket.url and socket.on("framesent", lambda m: sent.append(m))

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import explorer
 from benchmarks.harness import chromium, median_seconds, new_visit, python_source, report, tokenizer_file
 from explorer.analysis.trace.first_merges import first_merges
-from explorer.analysis.trace.merge_table import merge_table
+from explorer.analysis.trace.merge_listing import merge_table
 from explorer.analysis.trace.passage import passage_count
 from tests import tokenizer_files
 from tests.browser.app import running_app

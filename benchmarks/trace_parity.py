@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 from benchmarks.harness import corpus_file, report
-from explorer.analysis.trace.whole_text import replays, word_replayer
-from explorer.tokenizer.encoding import align
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.reading import read
+from explorer.analysis.trace.worker.replaying import replays, word_replayer
+from explorer.tokenizer.backend.aligning import align
+from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.formats.registry import read
 from tests.tokenizer_files import library_ids, real_files, reference
 
 # Neighbouring lines are in one language and share their words, so replays are kept for this many.
@@ -21,16 +21,16 @@ _LINES_AT_ONCE = 200
 
 def differing_lines(path: Path, lines: list[str]) -> tuple[int, int]:
     """How many lines differ, and on how many the library raises. Those are compared with `segment`'s ids."""
-    engine, library = Engine(read(path.read_bytes())), reference(path)
+    backend, library = Backend(read(path.read_bytes())), reference(path)
     gc.freeze()
     differing = raising = 0
     for first in range(0, len(lines), _LINES_AT_ONCE):
-        replayer = word_replayer(engine)
+        replayer = word_replayer(backend)
         for line in lines[first : first + _LINES_AT_ONCE]:
-            ids = [token.id for _, replay in replays(engine, line, replayer) for token in replay.tokens]
+            ids = [token.id for _, replay in replays(backend, line, replayer) for token in replay.tokens]
             expected = library_ids(library, line, add_special_tokens=False)
             raising += expected is None
-            differing += ids != (align(engine, line).ids.tolist() if expected is None else expected)
+            differing += ids != (align(backend, line).ids.tolist() if expected is None else expected)
     return differing, raising
 
 

@@ -1,5 +1,7 @@
 """Sizes past which input is refused. docs/formats.md states them for users."""
 
+from explorer.errors import ExplorerError
+
 MB = 2**20
 
 FILE_BYTES = 100 * MB
@@ -34,3 +36,10 @@ VISITOR_JOBS = 12
 VISITOR_AWAY_SECONDS = 30 * 60
 VISITOR_IDLE_SECONDS = 4 * 3600
 TYPING_MESSAGES_PER_SECOND = 200
+
+
+def over_limit(what: str, limit: int, unit: str, remedy: str, size: int | None = None) -> ExplorerError:
+    """The refusal for each of the limits above. Where `unit` is "bytes", the limit is stated in MB."""
+    allowed = f"{limit // MB} MB" if unit == "bytes" else f"{limit:,} {unit}"
+    found = "" if size is None else f": it has {size:,}"
+    return ExplorerError(f"{what} is over the limit of {allowed}{found}.", remedy)

@@ -44,14 +44,16 @@ class Output:
             if not path.parent.is_dir():
                 raise ExplorerError(f"There is no folder {path.parent} for the {self.kind}.")
             if path.is_dir():
-                raise ExplorerError(f"{path} is a folder. Give the {self.kind} a file's name.")
+                raise ExplorerError(f"{path} is a folder.", f"Give the {self.kind} a file's name.")
             if not path.is_file():
                 return
             if any(_is_same_file(path, each) for each in self.inputs):
-                raise ExplorerError(f"{path} is an input, and is never replaced. Give the {self.kind} another name.")
+                raise ExplorerError(
+                    f"{path} is an input, and is never replaced.", f"Give the {self.kind} another name."
+                )
             if path.stat().st_size and not self.is_earlier_output(path):
                 raise ExplorerError(
-                    f"{path} exists already, and is not an earlier {self.kind}. Give the {self.kind} another name."
+                    f"{path} exists already, and is not an earlier {self.kind}.", f"Give the {self.kind} another name."
                 )
 
     @contextmanager

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from explorer.ui.health import health_of, show_findings, show_repair
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 
 with st.spinner("Checking…"):
-    health = health_of(desk().tokenizer)
+    health = health_of(tab_state().tokenizer)
 
 if any(finding.fix for finding in health.findings):
     findings, repair = st.columns([7, 3], gap="medium")

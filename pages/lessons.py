@@ -6,7 +6,7 @@ from explorer.analysis.lessons.course import read_course
 from explorer.ui.components import show_view
 from explorer.ui.lessons.choosing import choose_lesson, previous_and_next
 from explorer.ui.lessons.example import figures_of, offer_to_restore, show_learning, show_tokens
-from explorer.ui.lessons.tokenizers import choose_first_tokenizer, names_on_shelf
+from explorer.ui.lessons.tokenizers import choose_first_tokenizer, names_in_store
 from explorer.ui.messages import say
 from explorer.views.lesson import intro_body, outro_body
 
@@ -21,7 +21,7 @@ with st.container(gap="xsmall"):
     # The intro may quote figures, so it is filled in after the example.
     intro = st.container(gap="xsmall")
     with intro:
-        names = names_on_shelf(lesson, first) if first else []
+        names = names_in_store(lesson, first) if first else []
         for problem in course.problems:
             say("error", problem)
     if names or not first:

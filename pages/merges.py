@@ -4,14 +4,14 @@ import streamlit as st
 
 from explorer.ui.controls import first_of, open_tab
 from explorer.ui.merges import show_first_merges, show_merge_table
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.stepper import show_stepper
 from explorer.ui.text_box import shared_text
 
 STEPS, FEWER, TABLE = TABS = ("Step by step", "First N merges", "Merge table")
 
 text, plain_specials = shared_text()
-tokenizer, position = desk().tokenizer, desk().focus.pop("merges", None)
+tokenizer, position = tab_state().tokenizer, tab_state().focus.pop("merges", None)
 if position is not None:
     first_of("merges-tab", TABS).change(STEPS)
 tab, has_tabs = first_of("merges-tab", TABS), bool(tokenizer.outline.merges)

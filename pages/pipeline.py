@@ -3,16 +3,16 @@
 import streamlit as st
 
 from explorer import limits
-from explorer.analysis.cells import grapheme_edge
-from explorer.analysis.pipeline.whole import follow
-from explorer.analysis.segmentation import segment
+from explorer.analysis.pipeline.result import follow
+from explorer.analysis.segmentation.cells import grapheme_edge
+from explorer.analysis.segmentation.result import segment
 from explorer.ui.components import show_view
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.text_box import shared_text
 from explorer.views.pipeline import pipeline_body
 
 text, plain_specials = shared_text()
-tokenizer, end = desk().tokenizer, grapheme_edge(text, limits.PIPELINE_PAGE_CHARS)
+tokenizer, end = tab_state().tokenizer, grapheme_edge(text, limits.PIPELINE_PAGE_CHARS)
 # Editing the last segmentation encodes only what changed, however long the text is.
 last = st.session_state.get("pipeline-segmentation")
 if not last or (last.tokenizer, last.plain_specials) != (tokenizer, plain_specials):

@@ -19,9 +19,10 @@ import orjson
 
 from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES
-from explorer.tokenizer.reading import read
-from explorer.tokenizer.schema import STAGES
-from tests.files import random_format2
+from explorer.tokenizer.formats import format1
+from explorer.tokenizer.formats.format1 import STAGES
+from explorer.tokenizer.formats.registry import read
+from tests.tokenizer.formats import random_format2
 
 EXAMPLES = [
     json.loads(path.read_bytes()) for path in sorted(FIXTURES.glob("tokenizers/*.json")) if path.stat().st_size < 10_000
@@ -48,7 +49,7 @@ def seed_file(rng: random.Random) -> Any:
     file = random_format2.tokenizer(rng)
     if rng.random() < 0.4:
         try:
-            file = read(orjson.dumps(file)).config
+            file = orjson.loads(format1.write(read(orjson.dumps(file))))
         except ExplorerError:
             file = rng.choice(EXAMPLES)
     return orjson.loads(orjson.dumps(file))
@@ -88,11 +89,11 @@ def damaged_file(seed: int) -> bytes:
 
 def outcome(data: bytes) -> str:
     try:
-        config = read(data).config
+        spec = read(data)
     except ExplorerError as error:
         assert str(error).isprintable() and len(str(error)) < 500, ascii(error)
         return "refused"
-    assert read(orjson.dumps(config)).config == config, "the canonical config does not read as itself"
+    assert read(format1.write(spec)) == spec, "what we write does not read as itself"
     return "read"
 
 

@@ -7,8 +7,8 @@ import argparse
 
 from hypothesis import HealthCheck, given, seed, settings
 
+from tests.analysis.health.refuting import refutations
 from tests.generated import tokenizer_files
-from tests.health.refuting import refutations
 
 
 def main() -> None:

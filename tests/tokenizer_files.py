@@ -10,7 +10,7 @@ import tokenizers
 from huggingface_hub import constants, hf_hub_download
 
 from explorer.paths import FIXTURES
-from explorer.tokenizer.bundled import catalog
+from explorer.tokenizer.sources.bundled import catalog
 
 # hf_hub_download also waits this long to connect, and overflows where the environment asks for weeks or more.
 constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)

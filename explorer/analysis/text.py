@@ -6,20 +6,24 @@ from explorer import limits
 from explorer.errors import ExplorerError
 
 
+def too_long(size: int | None = None) -> ExplorerError:
+    return limits.over_limit(
+        "This text", limits.TEXT_CHARS, "characters", "Shorten it, or measure it as a corpus.", size
+    )
+
+
 def check_text(text: str) -> None:
     if not isinstance(text, str):
         raise ExplorerError(f"The text must be a str, not {type(text).__name__}.")
     if len(text) > limits.TEXT_CHARS:
-        raise ExplorerError(
-            f"This text has {len(text):,} characters, and the limit is {limits.TEXT_CHARS:,}. "
-            "Shorten it, or measure it as a corpus."
-        )
+        raise too_long(len(text))
     try:
         text.encode()
     except UnicodeEncodeError as error:
         raise ExplorerError(
             f"Character {error.start + 1:,} is a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer "
-            "accepts. The text was probably read with the wrong encoding."
+            "accepts.",
+            "The text was probably read with the wrong encoding.",
         ) from None
 
 

@@ -4,17 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.segmentation import Segmentation
-from explorer.tokenizer.alignment import Ints, covered
-from explorer.tokenizer.cuts import Points, code_points, is_blank
+from explorer.analysis.segmentation.result import Segmentation
+from explorer.arrays import Ints, Points, code_points, covered, is_blank
+from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.pieces import Spelling
-from explorer.tokenizer.stretches import Stretches
 
 _SPACE = ord(" ")
 
 
 class Recorded(NamedTuple):
-    """For each stretch, what its tokens spell."""
+    """For each chunk, what its tokens spell."""
 
     spaces: Ints
     breaks: Ints  # tabs and line ends
@@ -25,16 +24,16 @@ def implies_spaces(model: str, spelling: Spelling) -> bool:
     return bool(spelling.prefix or spelling.suffix or model == "WordLevel")
 
 
-def destroyed(stretches: Stretches, points: Points, recorded: Recorded, gone: Ints, are_implied: bool) -> Ints:
-    """For each stretch. `gone` has the positions that are lost or unknown, and so are counted elsewhere."""
+def destroyed(chunks: Chunks, points: Points, recorded: Recorded, gone: Ints, are_implied: bool) -> Ints:
+    """For each chunk. `gone` has the positions that are lost or unknown, and so are counted elsewhere."""
     blank = is_blank(points)
     is_space, is_break = points == _SPACE, blank & (points != _SPACE)
     if are_implied:
         before_word = ~blank[1:]
-        before_word[stretches.edges[1:-1] - 1] = False
+        before_word[chunks.edges[1:-1] - 1] = False
         is_space[:-1] &= ~before_word
     is_space[gone] = is_break[gone] = False
-    spaces, breaks = (np.diff(np.flatnonzero(each).searchsorted(stretches.edges)) for each in (is_space, is_break))
+    spaces, breaks = (np.diff(np.flatnonzero(each).searchsorted(chunks.edges)) for each in (is_space, is_break))
     total: Ints = (spaces - recorded.spaces).clip(0) + (breaks - recorded.breaks).clip(0)
     return total
 
@@ -50,9 +49,9 @@ def destroyed_in(segmentation: Segmentation) -> int:
         return 0
     points = code_points(text)
     edges = np.concatenate([[0], outline.cuts.positions(points), [len(text)]])
-    stretches = Stretches(text, edges, np.zeros(len(edges) - 1, bool))
-    owners = stretches.owners(tokens.starts)
-    recorded = (np.bincount(owners, each, len(stretches)).astype(np.int64) for each in tokens.per_token(_whitespace_of))
+    chunks = Chunks(text, edges, np.zeros(len(edges) - 1, bool))
+    owners = chunks.owners(tokens.starts)
+    recorded = (np.bincount(owners, each, len(chunks)).astype(np.int64) for each in tokens.per_token(_whitespace_of))
     gone = np.concatenate([tokens.lost, segmentation.unknown_positions])
     are_implied = implies_spaces(outline.model, outline.spelling)
-    return int(destroyed(stretches, points, Recorded(*recorded), gone, are_implied).sum())
+    return int(destroyed(chunks, points, Recorded(*recorded), gone, are_implied).sum())

@@ -10,7 +10,7 @@ from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
 from explorer.paths import user_path
 from explorer.terminal import harmless
-from explorer.tokenizer.sources import load
+from explorer.tokenizer.loading import load
 from explorer.views.health import scope, verdict
 from explorer.views.marks import label
 
@@ -43,7 +43,7 @@ def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None
     """
     copy = copy and user_path(copy)
     if copy and copy.exists():
-        raise ExplorerError(f"{copy} exists already. Give --repair the name of a new file.")
+        raise ExplorerError(f"{copy} exists already.", "Give --repair the name of a new file.")
     health, changes = check(load(source)), None
     if copy and any(finding.fix for finding in health.findings):
         repair = health.repair()

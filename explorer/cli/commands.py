@@ -11,7 +11,7 @@ import click
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.terminal import harmless
-from explorer.workers.pool import FOREGROUND
+from explorer.tokenizer.pools import FOREGROUND
 
 _COMMANDS = ("serve", "segment", "check", "compare")
 _OWN_OPTIONS = ("-h", "--help", "--version")

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from explorer.analysis.comparison import compare
+from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import measure, premiums
 from explorer.analysis.corpus.measuring import Progress
 from explorer.analysis.overlap import overlaps
@@ -25,7 +25,7 @@ from explorer.outputs import Output
 from explorer.paths import user_path
 from explorer.terminal import harmless
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.sources import load, load_all
+from explorer.tokenizer.loading import load, load_all
 
 
 @click.command("compare")
@@ -109,8 +109,10 @@ def _load(sources: tuple[str, ...]) -> list[Tokenizer]:
     try:
         return load_all([*loaded, sources[-1]])
     except ExplorerError as error:
-        hint = " A text goes after --text, and a corpus after --corpus."
-        raise ExplorerError(f"{error}" + hint * (bool(loaded) and not sources[-1].endswith(".json"))) from None
+        if loaded and not sources[-1].endswith(".json"):
+            remedy = "A text goes after --text, and a corpus after --corpus."
+            raise ExplorerError(error.cause, remedy, error.subject) from None
+        raise
 
 
 @contextmanager
@@ -118,7 +120,7 @@ def _column_hint() -> Iterator[None]:
     try:
         yield
     except UnclearColumnError as error:
-        raise ExplorerError(f"{error} Use --column.") from None
+        raise ExplorerError(error.cause, "Name the one to read with --column.", error.subject) from None
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What `tokenizer-explorer compare` found, as JSON or for a terminal."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -11,7 +11,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from explorer.analysis.comparison import Comparison
+from explorer.analysis.comparison.result import Comparison
 from explorer.analysis.corpus import Measurement, Premiums
 from explorer.analysis.corpus.metrics import METRICS
 from explorer.analysis.overlap import Changes, Overlaps
@@ -132,7 +132,7 @@ def _vocabulary(overlaps: Overlaps) -> Iterator[RenderableType]:
 def _corpus(measurement: Measurement) -> Iterator[RenderableType]:
     """Tokenizers go across, since there are fewer of them than of figures."""
     for corpus, reading in measurement.read.items():
-        rows = measurement.on(corpus).rows()
+        rows: Sequence[wording.Row] = measurement.on(corpus).rows()
         yield Text(harmless(f"{corpus}: {wording.size_of(rows[0])}"), "bold")
         if reading.is_worth_telling:
             yield str(reading)

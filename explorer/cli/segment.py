@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from explorer import limits
-from explorer.analysis.cells import cells
-from explorer.analysis.segmentation import Segmentation, segment
+from explorer.analysis.segmentation.cells import cells
+from explorer.analysis.segmentation.result import Segmentation, segment
+from explorer.analysis.text import too_long
 from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
 from explorer.terminal import harmless
+from explorer.tokenizer.loading import load
 from explorer.tokenizer.pieces import Kind
-from explorer.tokenizer.sources import load
 from explorer.views import palette
 from explorer.views.captions import loss_note, unseen_notes
 from explorer.views.cell_markup import colours
@@ -69,11 +70,11 @@ def read_text(argument: str | None) -> str:
         raise click.UsageError("Give a text, or pipe one in.")
     data = sys.stdin.buffer.read(4 * limits.TEXT_CHARS + 1)
     if len(data) > 4 * limits.TEXT_CHARS:
-        raise ExplorerError(f"The input is over the limit of {limits.TEXT_CHARS:,} characters. Measure it as a corpus.")
+        raise too_long()
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise ExplorerError(f"Byte {error.start + 1:,} of the input is not UTF-8. Save the text as UTF-8.") from None
+        raise ExplorerError(f"Byte {error.start + 1:,} of the input is not UTF-8.", "Save the text as UTF-8.") from None
 
 
 def _on_one_line(piece: str) -> str:

@@ -31,11 +31,11 @@ def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: b
     """Open the app. Every visitor is offered the SOURCEs, and the first is selected."""
     from streamlit.web.cli import main as streamlit
 
-    from explorer.tokenizer.sources import load_all
-    from explorer.ui import server, shelf
+    from explorer.tokenizer.loading import load_all
+    from explorer.ui import server, visitor_store
 
     port = _free_port(host, port)
-    shelf.offered += load_all(sources)
+    visitor_store.offered += load_all(sources)
     options = {
         "server.address": host,
         "server.port": port,
@@ -43,7 +43,7 @@ def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: b
         "logger.hideWelcomeMessage": True,
         "server.headless": True,  # opening the browser is our job
     }
-    server.when_ready.append(lambda: _greet(host, port, server.app_path(""), not no_browser and _has_desktop()))
+    server.when_ready.append(lambda: _greet(host, port, server.app_path(""), not no_browser and _has_tab_statetop()))
     streamlit(["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())])
 
 
@@ -56,7 +56,7 @@ def _free_port(host: str, wanted: int | None) -> int:
             reason = error.strerror
         else:
             return port
-    raise ExplorerError(f"Cannot listen on {host}, port {port}: {reason}. Try another --host or --port.")
+    raise ExplorerError(f"Cannot listen on {host}, port {port}: {reason}.", "Try another --host or --port.")
 
 
 def _greet(host: str, port: int, path: str, opens_browser: bool) -> None:
@@ -72,7 +72,7 @@ def _greet(host: str, port: int, path: str, opens_browser: bool) -> None:
         threading.Thread(target=_open_when_listening, args=[here, port, url(here)], daemon=True).start()
 
 
-def _has_desktop() -> bool:
+def _has_tab_statetop() -> bool:
     """Without one, Python would open a text browser over the user's terminal."""
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 

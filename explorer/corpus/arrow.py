@@ -21,7 +21,7 @@ def file_documents(stream: io.BufferedReader, format: str, request: Request) -> 
         yield from _parquet_documents(stream, request) if format == "Parquet" else _ipc_documents(stream, request)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise ExplorerError(
-            f"It is not a whole {format} file ({str(error).strip()[:120]}). Export or download it again."
+            f"It is not a whole {format} file ({str(error).strip()[:120]}).", "Export or download it again."
         ) from None
 
 

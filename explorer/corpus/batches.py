@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.arrays import Ints
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Ints
 
 # The larger a batch, the more of its words repeat. This size takes a worker some 200 MB.
 BATCH_CHARS = 6_000_000
@@ -67,6 +67,6 @@ def utf8(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError as error:
         raise ExplorerError(
-            f"The text holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts. "
-            "It was probably read with the wrong encoding."
+            f"The text holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts.",
+            "It was probably read with the wrong encoding.",
         ) from None

@@ -25,7 +25,9 @@ _ADDRESS = re.compile(r"(?i)(\w+://|www\.)\S*|[^\s@]+@[\w.-]+|([a-z]:\\|\.{0,2}/
 _IDENTIFIER = re.compile(r"(?=.*[0-9_])[\w.:/#<>+=@-]+", re.ASCII)
 _DATE = re.compile(r"(?i)([\d\s,:./+-]|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m|utc|gmt|t|z)++")
 _LETTER = regex.compile(r"\p{L}")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_SCRIPTS_WITHOUT_SPACES = "Han Hiragana Katakana Thai Lao Khmer Myanmar Tibetan Yi Tai_Tham Javanese Balinese"
+UNSPACED = "[" + "".join(rf"\p{{Script={script}}}" for script in _SCRIPTS_WITHOUT_SPACES.split()) + "]"
+_UNSPACED = regex.compile(UNSPACED)
 _SHORT_CHARS = 300  # no id, address or label is longer
 _LABEL_CHARS = 40
 

@@ -27,7 +27,7 @@ def named(columns: Sequence[Field], wanted: str) -> Field | None:
 def clear_choice(columns: Sequence[Field]) -> Field:
     """One with a usual name, the only conversation, or the only one that holds text."""
     if not columns:
-        raise NoTextError("None of its columns holds text.", "no text column")
+        raise NoTextError("None of its columns holds text.", reason="no text column")
     texts = [column for column in columns if holds(column) == Holds.TEXT]
     if usual := _usual(columns, has_texts=bool(texts)):
         return usual
@@ -68,16 +68,16 @@ def candidates(columns: Sequence[Field]) -> list[str]:
 def which_column(columns: Sequence[Field]) -> UnclearColumnError:
     names = candidates(columns)
     has_text = any(holds(column) <= Holds.WORDS for column in columns)
-    problem = "Name the column that holds the text" if has_text else "No column looks like text. Name one to read it"
-    return UnclearColumnError(f"{problem}: {listed(names)}.", names, has_text)
+    cause = "It is not clear where its text is." if has_text else "No column looks like text."
+    return UnclearColumnError(cause, f"Name the column that holds the text: {column_list(names)}.", names, has_text)
 
 
 def no_such_column(columns: Sequence[Field], wanted: str) -> NoTextError:
     names = candidates(columns)
-    others = f"Its columns are: {listed(names)}." if names else "It has no columns of text."
-    return NoTextError(f"It has no text in a column {wanted!r}. {others}", NO_COLUMN)
+    others = f"Its columns are: {column_list(names)}." if names else "It has no columns of text."
+    return NoTextError(f"It has no text in a column {wanted!r}.", others, reason=NO_COLUMN)
 
 
-def listed(names: Sequence[str]) -> str:
+def column_list(names: Sequence[str]) -> str:
     shown = [repr(name[:60]) for name in names[:_MOST_LISTED]]
     return ", ".join(shown if len(names) <= _MOST_LISTED else [*shown, "…"])

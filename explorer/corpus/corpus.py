@@ -10,12 +10,12 @@ from typing import Any
 
 from explorer import limits
 from explorer.corpus.batches import Batch, batches
-from explorer.corpus.errors import about
 from explorer.corpus.files import CorpusFile, in_worker, too_large
 from explorer.corpus.objects import is_table, row_documents, table_documents
 from explorer.corpus.reading import Reading
 from explorer.corpus.records import Request
 from explorer.corpus.streams import Opened
+from explorer.errors import about
 
 
 @dataclass

@@ -63,7 +63,7 @@ def fields_of(records: Iterable[Any], may_be_column: bool = False) -> list[Field
 def texts_at(value: Any, keys: Keys, depth: int = 0) -> Iterator[str]:
     """Nothing where a key is missing. A number picks an item of a list, from 0; other keys apply to every item."""
     if depth > limits.NESTING:
-        raise ExplorerError(f"is nested more than {limits.NESTING} levels deep")
+        raise limits.over_limit("Its nesting", limits.NESTING, "levels", "Flatten it.")
     if keys and keys[0].isdecimal() and isinstance(value, _LISTS):
         for item in value[int(keys[0]) :][:1]:
             yield from texts_at(item, keys[1:], depth + 1)
@@ -79,7 +79,7 @@ def texts_at(value: Any, keys: Keys, depth: int = 0) -> Iterator[str]:
     elif _is_part_of_conversation(value):
         yield _message_text(value)
     else:
-        raise ExplorerError(f"is not text, but of type {type(value).__name__}")
+        raise ExplorerError(f"It is not text, but of type {type(value).__name__}.")
 
 
 def is_missing(value: Any) -> bool:

@@ -18,7 +18,7 @@ from explorer.corpus.records import Request, record_documents
 from explorer.corpus.spreadsheets import is_table, table_documents
 from explorer.corpus.streams import READ_CHARS, Opened, as_text, head_text, opened
 from explorer.errors import ExplorerError
-from explorer.workers.pool import run_isolated
+from explorer.tokenizer.pools import run_isolated
 from explorer.workers.worker import Budget
 
 PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
@@ -72,9 +72,11 @@ class CorpusFile:
 
             return arrow.file_documents(file.stream, format, request)
         if file.head.startswith(b"version https://git-lfs"):
-            raise ExplorerError("It is a Git LFS pointer. Fetch the real file with `git lfs pull`.")
+            raise ExplorerError("It is a Git LFS pointer.", "Fetch the real file with `git lfs pull`.")
         if self.suffix in ARROW_SUFFIXES:
-            raise ExplorerError(f"It is not a whole {ARROW_SUFFIXES[self.suffix]} file. Export or download it again.")
+            raise ExplorerError(
+                f"It is not a whole {ARROW_SUFFIXES[self.suffix]} file.", "Export or download it again."
+            )
         head = head_text(file.head)
         is_vague = self.suffix in _VAGUE_SUFFIXES and not self.whole
         if self._is_json(head, is_vague):
@@ -101,10 +103,8 @@ def in_worker[T](size: int, reader: Callable[..., T], *args: Any) -> T:
 
 
 def too_large() -> ExplorerError:
-    return ExplorerError(
-        f"It holds over {limits.UPLOADED_CORPUS_BYTES // limits.MB} MB. Upload a part of it, or measure it with "
-        "`tokenizer-explorer compare`."
-    )
+    remedy = "Upload a part of it, or measure it with `tokenizer-explorer compare`."
+    return limits.over_limit("It", limits.UPLOADED_CORPUS_BYTES, "bytes", remedy)
 
 
 def _columns(file: CorpusFile) -> Columns:
@@ -128,7 +128,7 @@ def _unless_settings(records: Iterator[Any]) -> Iterator[Any]:
     for record in records:
         fields = fields_of([record], may_be_column=True)
         if not any(each.unit == "message" or _is_text_of_documents(each) for each in fields):
-            raise NoTextError("It holds settings, and no documents.", "settings")
+            raise NoTextError("It holds settings, and no documents.", reason="settings")
         yield record
         break
     yield from records

@@ -68,8 +68,9 @@ def listing_of(given: str | os.PathLike[str]) -> Listing:
         if _WILDCARD.search(text) and (listing := _matches(path)).files:
             return listing
     raise ExplorerError(
-        f"There is no file {text[:200]!r}. Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts. "
-        "Texts that look like paths go in explorer.Texts."
+        f"There is no file {text[:200]!r}.",
+        f"Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts. "
+        "Texts that look like paths go in explorer.Texts.",
     )
 
 
@@ -105,5 +106,5 @@ def _matches(pattern: Path) -> Listing:
 
 def _add(listing: Listing, name: str, path: Path) -> None:
     if len(listing.files) == limits.FOLDER_FILES:
-        raise ExplorerError(f"{listing.name} has over {limits.FOLDER_FILES:,} files. Give a folder inside it.")
+        raise limits.over_limit(listing.name, limits.FOLDER_FILES, "files", "Give a folder inside it.")
     listing.files[name] = path

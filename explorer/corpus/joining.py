@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from explorer.corpus.batches import NO_TEXT, Unfinished, utf8
 from explorer.corpus.corpus import Corpus, Files
-from explorer.corpus.errors import NoTextError, about
+from explorer.corpus.errors import NoTextError
 from explorer.corpus.files import in_worker
 from explorer.corpus.reading import Reading
 from explorer.corpus.sources import Options, corpora
+from explorer.errors import about
 
 CheckSize = Callable[[int], None]  # is given the bytes so far, and raises if they are too many
 

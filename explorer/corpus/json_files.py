@@ -61,7 +61,7 @@ def _not_json(line: int, error: ValueError | str) -> ExplorerError:
         if isinstance(error, json.JSONDecodeError)
         else error
     )
-    return ExplorerError(f"Line {line:,} is not valid JSON ({cause}). Was the file cut short, or edited by hand?")
+    return ExplorerError(f"Line {line:,} is not valid JSON ({cause}).", "Was the file cut short, or edited by hand?")
 
 
 class _Values:

@@ -35,7 +35,7 @@ def table_documents(table: Any, request: Request) -> Iterator[str]:
     if hasattr(table, "__arrow_c_stream__"):
         return batch_documents(pa.RecordBatchReader.from_stream(table), request)
     if not isinstance(table, Iterable):
-        raise ExplorerError(f"A {type(table).__name__} cannot be read row by row. Collect it into a table first.")
+        raise ExplorerError(f"A {type(table).__name__} cannot be read row by row.", "Collect it into a table first.")
     return record_documents(table, request)
 
 

@@ -9,7 +9,7 @@ from explorer.corpus.batches import NO_TEXT
 from explorer.corpus.columns import candidates, clear_choice, named, no_such_column
 from explorer.corpus.fields import SAMPLE_ROWS, Field, Keys, fields_of, texts_at
 from explorer.corpus.reading import Reading
-from explorer.errors import ExplorerError
+from explorer.errors import about
 
 
 @dataclass
@@ -50,12 +50,8 @@ def documents_at(
             has_text = True
             yield plain
             continue
-        try:
+        with about(f"Row {number:,}, {chosen.name!r}" if chosen.keys else f"Row {number:,}"):
             texts = [text for text in texts_at(value, keys) if text]
-        except ExplorerError as error:
-            raise ExplorerError(
-                f"In row {number:,}, {repr(chosen.name) if chosen.keys else 'the value'} {error}."
-            ) from None
         has_text |= bool(texts)
         reading.rows_without_column += not texts
         yield from texts or [NO_TEXT]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.corpus import Files
-from explorer.corpus.errors import BINARY, EMPTY, NO_COLUMN, NoTextError, UnclearColumnError, about
+from explorer.corpus.errors import BINARY, EMPTY, NO_COLUMN, NoTextError, UnclearColumnError
 from explorer.corpus.files import CorpusFile
 from explorer.corpus.folders import listing_of
 from explorer.corpus.reading import Reading
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, about
 
 Entry = str | os.PathLike[str] | CorpusFile
 

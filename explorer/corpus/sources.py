@@ -14,7 +14,7 @@ from explorer.corpus.folders import is_meant_as_path, names_file
 from explorer.corpus.objects import is_table, values_of
 from explorer.corpus.selection import Entry, file_corpora
 from explorer.errors import ExplorerError
-from explorer.tokenizer.sources import distinct_name
+from explorer.tokenizer.loading import distinct_name
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ def corpora(given: Any, options: Options) -> list[Corpus]:
         corpus.name = distinct_name(corpus.name, found)
         found[corpus.name] = corpus
         if len(found) > limits.CORPUS_FILES:
-            raise ExplorerError(f"That is more than {limits.CORPUS_FILES} corpora. Take the files together.")
+            raise limits.over_limit("That", limits.CORPUS_FILES, "corpora", "Take the files together.")
     if not found:
-        raise ExplorerError("There is no corpus here. Give at least one file or document.")
+        raise ExplorerError("There is no corpus here.", "Give at least one file or document.")
     return list(found.values())
 
 
@@ -69,7 +69,8 @@ def _named(given: Any, options: Options) -> Iterator[Corpus]:
         yield from _of_iterable(values_of(given), options)
     else:
         raise ExplorerError(
-            f"A {type(given).__name__} is not a corpus. Give a path, an iterable of texts, a table, or a dict of these."
+            f"A {type(given).__name__} is not a corpus.",
+            "Give a path, an iterable of texts, a table, or a dict of these.",
         )
 
 
@@ -85,8 +86,8 @@ def _of_iterable(given: Iterable[Any], options: Options) -> list[Corpus]:
         if isinstance(each, os.PathLike | CorpusFile) or (isinstance(each, str) and names_file(each)):
             other = next(other for other in sample if not _is_entry(other))
             raise ExplorerError(
-                f"{str(each)[:100]!r} is a file, but {str(other)[:100]!r} is not. Give only files, or, if all of these "
-                "are documents, wrap them in explorer.Texts."
+                f"{str(each)[:100]!r} is a file, but {str(other)[:100]!r} is not.",
+                "Give only files, or, if all of these are documents, wrap them in explorer.Texts.",
             )
     can_start_again = isinstance(given, Sized) and not isinstance(given, Iterator)
     return [Rows("corpus", given if can_start_again else chain(sample, remaining), options.column)]

@@ -7,7 +7,7 @@ from typing import IO
 
 from explorer.corpus.batches import NO_TEXT
 from explorer.corpus.column_kinds import Holds, holds
-from explorer.corpus.columns import candidates, listed, named, no_such_column, which_column
+from explorer.corpus.columns import candidates, column_list, named, no_such_column, which_column
 from explorer.corpus.delimited import rows
 from explorer.corpus.errors import UnclearColumnError
 from explorer.corpus.fields import Field
@@ -46,8 +46,8 @@ def table_documents(text: IO[str], request: Request, from_spreadsheet: bool) -> 
     for line, row in table:
         if len(row) > width and any(row[width:]):
             raise ExplorerError(
-                f"Line {line:,} has {len(row)} cells, but the first row has {width}. "
-                f"Put quotes around any text that holds {dialect.separator!r}."
+                f"Line {line:,} has {len(row)} cells, but the first row has {width}.",
+                f"Put quotes around any text that holds {dialect.separator!r}.",
             )
         if row == repeated_header:
             reading.header_lines += 1
@@ -79,7 +79,8 @@ def _column_of(layout: Layout, request: Request) -> int:
 
 def _header_or_data(names: list[str], places: list[str]) -> UnclearColumnError:
     return UnclearColumnError(
-        f"Its first row may be a header or text. If it is a header, name the column: {listed(names)}. "
-        f"If it is text, give the column's number: {listed(places)}.",
+        "Its first row may be a header or text.",
+        f"If it is a header, name the column: {column_list(names)}. "
+        f"If it is text, give the column's number: {column_list(places)}.",
         [*names, *places],
     )

@@ -68,22 +68,24 @@ def opened(content: Path | bytes) -> Iterator[Opened]:
         ) from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         if reason := getattr(error, "strerror", None):
-            raise NoTextError(f"It cannot be read: {reason}.", "unreadable") from None
-        raise ExplorerError(f"It cannot be unpacked ({error}). Download or compress it again.") from None
+            raise NoTextError(f"It cannot be read: {reason}.", reason="unreadable") from None
+        raise ExplorerError(f"It cannot be unpacked ({error}).", "Download or compress it again.") from None
 
 
 def head_text(head: bytes) -> str:
     """The beginning as text, for telling formats apart. It refuses what is not text."""
     for signature, advice in _NOT_TEXT.items():
         if re.match(signature, head):
-            raise NoTextError(advice, BINARY)
+            raise NoTextError(advice, reason=BINARY)
     encoding = json.detect_encoding(head)
     text = head.decode(encoding, "replace")
     start = text[:_CHECKED_CHARS]
     # Without a byte-order mark, only the zeros in ASCII characters show that a text is UTF-16.
     is_a_guess = encoding.endswith(("-le", "-be")) and 2 * len(start.encode("ascii", "ignore")) <= len(start)
     if is_a_guess or len(_CONTROL.findall(start)) > 1 + len(start) / 50:
-        raise NoTextError("It is binary, or UTF-16 with no byte-order mark. If it is text, save it as UTF-8.", BINARY)
+        raise NoTextError(
+            "It is binary, or UTF-16 with no byte-order mark.", "If it is text, save it as UTF-8.", reason=BINARY
+        )
     return text
 
 
@@ -99,9 +101,8 @@ def lines(text: IO[str]) -> Iterator[str]:
 
 
 def record_too_long() -> ExplorerError:
-    return ExplorerError(
-        f"One record is over {limits.CORPUS_RECORD_CHARS:,} characters. Save it as JSON Lines, or as plain text."
-    )
+    remedy = "Save it as JSON Lines, or as plain text."
+    return limits.over_limit("One record", limits.CORPUS_RECORD_CHARS, "characters", remedy)
 
 
 def first_lines(remaining: Iterator[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""A file becomes a Tokenizer. Only this package imports the `tokenizers` library."""
+"""A file becomes a Tokenizer. `spec.py` says what one is, and `handle.py` is what users hold."""

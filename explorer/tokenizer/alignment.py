@@ -4,16 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from explorer.arrays import Ints, concatenated, covered
+from explorer.tokenizer.boundaries.cuts import Excerpt
 from explorer.tokenizer.pieces import Kind, Piece
-
-Ints = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """Columns with one row a token, without template tokens. Offsets index the Python string.
+    """Columns with one row a token, without the post-processor's. Offsets index the Python string.
 
     Spans overlap where a character takes several tokens. A token that the pipeline inserted has an empty span.
     """
@@ -41,13 +40,17 @@ class Alignment:
             self.erased[erased] + shift,
         )
 
+    def placed(self, excerpt: Excerpt) -> Alignment:
+        """From the tokens of an excerpt to their place in the whole text, without those of its context prefix."""
+        return self.between(excerpt.prefix_length, None, excerpt.shift)
+
     @classmethod
     def join(cls, parts: Sequence[Alignment]) -> Alignment:
         pieces: dict[int, Piece] = {}
         for known in {id(part.pieces): part.pieces for part in parts}.values():
             pieces |= known
         ids, starts, ends, kinds, lost, erased = (
-            np.concatenate([np.empty(0, np.int64), *(getattr(part, column) for part in parts)])
+            concatenated(getattr(part, column) for part in parts)
             for column in ("ids", "starts", "ends", "kinds", "lost", "erased")
         )
         return cls(ids, starts, ends, kinds, lost, pieces, erased)
@@ -72,23 +75,3 @@ class Alignment:
         accounted[self.erased] = False
         accounted[self.lost] = True
         return np.flatnonzero(~accounted)
-
-
-def covered(starts: Ints, ends: Ints, length: int) -> NDArray[np.bool_]:
-    """For each character of a text, whether it lies in one of the spans."""
-    depth = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
-    return depth.cumsum()[:length] > 0
-
-
-def tallied(values: Ints) -> tuple[Ints, Ints]:
-    """As `np.unique` with counts, and many times faster on values that are nearly sorted."""
-    values = np.sort(values, kind="stable")
-    firsts = np.flatnonzero(np.diff(values, prepend=values[:1] - 1))
-    return values[firsts], np.diff(firsts, append=len(values))
-
-
-def spans(positions: Ints) -> list[tuple[int, int]]:
-    """Sorted positions as (start, end) runs."""
-    starts = positions[np.diff(positions, prepend=-2) != 1]
-    ends = positions[np.diff(positions, append=-2) != 1] + 1
-    return list(zip(starts.tolist(), ends.tolist(), strict=True))

@@ -12,11 +12,15 @@ from typing import Any
 
 from explorer import limits
 from explorer.display import Displayable
-from explorer.errors import ExplorerError
-from explorer.tokenizer import jobs
+from explorer.errors import ExplorerError, about
+from explorer.tokenizer.alignment import Alignment
+from explorer.tokenizer.backend import hosting
+from explorer.tokenizer.backend.aligning import align
+from explorer.tokenizer.backend.outlining import outline
+from explorer.tokenizer.formats import lookalikes
 from explorer.tokenizer.outline import Outline
-from explorer.tokenizer.outlining import outline
-from explorer.workers.pool import TYPING, Pool, Seat, callers_pool, note_holder
+from explorer.tokenizer.pools import TYPING, callers_pool
+from explorer.workers.pool import Pool, PooledWorker, note_holder
 from explorer.workers.worker import Budget, OverBudgetError
 
 # A typing job that is longer or slower than this would hold up other people's keys.
@@ -45,44 +49,40 @@ class Tokenizer(Displayable):
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str, path: Path | None = None) -> Tokenizer:
-        if len(data) > limits.FILE_BYTES:
-            limit = limits.FILE_BYTES // limits.MB
-            raise ExplorerError(f"{name}: This file is over the limit of {limit} MB. Is it a model's weights?")
         key = hashlib.sha256(data).hexdigest()
 
-        def job(seat: Seat) -> Outline:
-            _ensure_loaded(seat, key, data)
-            found: Outline = seat.worker.call(Budget.for_input(len(data)), jobs.call, key, outline)
-            return found
+        def job(member: PooledWorker) -> Outline:
+            _ensure_loaded(member, key, data)
+            return member.worker.call(_budget(len(data)), partial(hosting.call, key, outline))
 
-        try:
-            return cls(name, key, data, callers_pool().run(key, job), path)
-        except OverBudgetError as error:
-            raise ExplorerError(f"{name}: Loading this file {error}. Export the tokenizer again.") from None
-        except ExplorerError as error:
-            raise ExplorerError(f"{name}: {error}") from None
+        with about(name):
+            if len(data) > limits.FILE_BYTES:
+                refusal = limits.over_limit("This file", limits.FILE_BYTES, "bytes", "Is it a model's weights?")
+                raise lookalikes.of_binary(data) or refusal
+            try:
+                return cls(name, key, data, callers_pool().run(key, job), path)
+            except OverBudgetError as error:
+                raise ExplorerError(f"Loading this file {error.excess}.", "Export the tokenizer again.") from None
 
     def renamed(self, name: str) -> Tokenizer:
         return replace(self, name=name)
 
-    def run[T](self, function: Callable[..., T], *args: Any, chars: int = 0, typing: bool = False) -> T:
-        """`function(engine, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
-        job = partial(self._run_in, Budget.for_input(len(self.data), chars), function, args)
+    def run[T](self, function: Callable[..., T], *args: object, chars: int = 0, typing: bool = False) -> T:
+        """`function(backend, *args)`, in a worker. `chars` is how much text it handles, which sets its budget."""
+        job = partial(self._run_in, _budget(len(self.data), chars), function, args)
         try:
             return self._as_key_press(job) if typing and chars <= _TYPING_CHARS else job(callers_pool())
         except OverBudgetError as error:
-            raise ExplorerError(
-                f"{self.name} {error} and was stopped. The likely cause is {self.outline.suspect}. "
-                "Try a shorter text, or mend the file."
-            ) from None
+            cause = f"It {error.excess} and was stopped. The likely cause is {self.outline.suspect}."
+            raise ExplorerError(cause, "Mend the file, or try a shorter text.", subject=self.name) from None
 
     def _run_in[T](self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:
-        def job(seat: Seat) -> T:
-            _ensure_loaded(seat, self.key, self.data)
+        def job(member: PooledWorker) -> T:
+            _ensure_loaded(member, self.key, self.data)
             started = time.monotonic()
-            result: T = seat.worker.call(budget, jobs.call, self.key, function, *args)
+            result: T = member.worker.call(budget, hosting.call, self.key, function, *args)
             if pool is TYPING and time.monotonic() - started > _TYPING_SECONDS:
-                seat.loaded.discard(self.key)
+                member.loaded.discard(self.key)
             return result
 
         return pool.run(self.key, job)
@@ -100,10 +100,19 @@ class Tokenizer(Displayable):
     def prepare_for_typing(self) -> None:
         # Typing goes on in the other workers. At exit, Python refuses new threads with a RuntimeError.
         with suppress(ExplorerError, RuntimeError):
-            TYPING.run(self.key, lambda seat: _ensure_loaded(seat, self.key, self.data))
+            TYPING.run(self.key, lambda member: _ensure_loaded(member, self.key, self.data))
+
+    def align(self, text: str, plain_specials: bool = False, typing: bool = False) -> Alignment:
+        """The text's own tokens, each tied to its characters."""
+        return self.run(align, text, plain_specials, chars=len(text), typing=typing) if text else Alignment.join([])
 
 
-def _ensure_loaded(seat: Seat, key: str, data: bytes) -> None:
-    if key not in seat.loaded:
-        seat.worker.call(Budget.for_input(len(data)), jobs.load, key, data)
-        seat.loaded.add(key)
+def _ensure_loaded(member: PooledWorker, key: str, data: bytes) -> None:
+    if key not in member.loaded:
+        member.worker.call(_budget(len(data)), hosting.host, key, data)
+        member.loaded.add(key)
+
+
+def _budget(file_bytes: int, chars: int = 0) -> Budget:
+    """Several times what real tokenizers need for a file and a text of these sizes."""
+    return Budget(3 + file_bytes / limits.MB + chars / 50_000, 300 * limits.MB + 50 * file_bytes + 1500 * chars)

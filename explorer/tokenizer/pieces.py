@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from explorer.tokenizer.components import before_model, pattern_of
-from explorer.tokenizer.document import Config
+from explorer.tokenizer.components import Component, Metaspace, Replace
 
 
 def _byte_alphabet() -> str:
@@ -32,7 +31,7 @@ class Kind(IntEnum):
     UNKNOWN = 2
     ADDED = 3
     SPECIAL = 4  # typed in the text
-    TEMPLATE = 5
+    TEMPLATE = 5  # put in by the post-processor
     PADDING = 6
 
     @property
@@ -74,22 +73,11 @@ def is_whole_text(data: bytes) -> bool:
 class Spelling:
     """The conventions by which one tokenizer writes its pieces."""
 
-    byte_level: bool
-    byte_fallback: bool
-    space_mark: str  # what stands for a space, usually "▁"; empty if nothing does
-    prefix: str  # marks a piece that continues a word, usually "##"
-    suffix: str  # marks a piece that ends a word, usually "</w>"
-
-    @classmethod
-    def of(cls, config: Config) -> Spelling:
-        model, steps = config["model"], before_model(config)
-        return cls(
-            byte_level=any(step["type"] == "ByteLevel" for step in steps),
-            byte_fallback=model.get("byte_fallback", False),
-            space_mark=next(filter(None, map(space_mark_of, steps)), ""),
-            prefix=model.get("continuing_subword_prefix") or "",
-            suffix=model.get("end_of_word_suffix") or "",
-        )
+    byte_level: bool = False
+    byte_fallback: bool = False
+    space_mark: str = ""  # what stands for a space, usually "▁"; empty if nothing does
+    prefix: str = ""  # marks a piece that continues a word, usually "##"
+    suffix: str = ""  # marks a piece that ends a word, usually "</w>"
 
     def is_fallback(self, piece: str) -> bool:
         return self.byte_fallback and piece in _FALLBACK_BYTES
@@ -127,10 +115,10 @@ def _from_alphabet(piece: str) -> bytes:
         return piece.encode()
 
 
-def space_mark_of(step: Config) -> str:
+def space_mark_of(step: Component) -> str:
     mark = ""
-    if step["type"] == "Metaspace":
-        mark = step["replacement"]
-    elif step["type"] == "Replace" and pattern_of(step)[0] in (" ", " +", r"\s", r"\s+"):
-        mark = step["content"]
+    if isinstance(step, Metaspace):
+        mark = step.replacement
+    elif isinstance(step, Replace) and step.pattern.text in (" ", " +", r"\s", r"\s+"):
+        mark = step.content
     return mark if len(mark) == 1 and not mark.isspace() else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.ui.state import look
+from explorer.ui.session import look
 from explorer.views.assets import script, styles
 
 

@@ -1,4 +1,4 @@
-"""Controls whose value lives on the desk, so that it outlasts a page switch and a reload."""
+"""Controls whose value lives on the tab state, so that it outlasts a page switch and a reload."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.ui.callbacks import Callback
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Setting[T]:
 
 
 def remembered[T](name: str, default: T, among: Collection[T] | None = None) -> Setting[T]:
-    """One of the desk's choices. Until the visitor makes it, and while it is not on offer, it follows `default`."""
-    choices = desk().choices
+    """One of the tab's choices. Until the visitor makes it, and while it is not on offer, it follows `default`."""
+    choices = tab_state().choices
     value = choices.get(name, default)
     is_valid = type(value) is type(default) and (among is None or value in among)
     return Setting(name, value if is_valid else default, partial(choices.__setitem__, name))
@@ -57,7 +57,7 @@ def _wiring(setting: Setting[Any]) -> dict[str, Any]:
         if widget.value not in (None, before):
             setting.change(widget.value)
 
-    return {"key": widget.key, "on_change": desk().callbacks.keep(widget.key, changed)}
+    return {"key": widget.key, "on_change": tab_state().callbacks.keep(widget.key, changed)}
 
 
 def _titles(options: Collection[Any]) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def field[T](kind: Callable[..., Any], label: str, setting: Setting[T], **more: 
 
 def button(label: str, key: str, act: Callback, **more: Any) -> None:
     """`act` is called before the page is drawn."""
-    st.button(label, key=key, on_click=desk().callbacks.keep(key, act), **more)
+    st.button(label, key=key, on_click=tab_state().callbacks.keep(key, act), **more)
 
 
 def open_tab(titles: Collection[str], setting: Setting[str]) -> DeltaGenerator:
@@ -105,7 +105,7 @@ def open_tab(titles: Collection[str], setting: Setting[str]) -> DeltaGenerator:
 
 def page_of(name: str, listing: object) -> Setting[int]:
     """A table's page, counted from 1. It starts again when `listing`, which says what the table holds, changes."""
-    choices, mark = desk().choices, str(hash(listing))
+    choices, mark = tab_state().choices, str(hash(listing))
     if choices.get(f"{name}-of") != mark:
         choices |= {name: 1, f"{name}-of": mark}
     return remembered(name, 1)

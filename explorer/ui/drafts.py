@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from explorer.views.live import too_long
+from explorer.analysis.text import too_long
 from explorer.views.options import Options
 
 SHARED_BOX = ""

@@ -11,8 +11,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from explorer.ui.desks import new_secret
-from explorer.ui.state import VISITOR_COOKIE
+from explorer.ui.session import VISITOR_COOKIE
+from explorer.ui.tab_state import new_secret
 
 _REFUSAL = (
     "This host or origin is not allowed. Behind a proxy, name the public host in STREAMLIT_SERVER_ALLOWED_HOSTS, "

@@ -5,15 +5,15 @@ from html import escape
 import streamlit as st
 
 from explorer.analysis.health import Health, check
-from explorer.analysis.health.compatibility import ALWAYS_REPAIRED
+from explorer.analysis.health.finding import ALWAYS_REPAIRED
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.actions import show_actions
+from explorer.ui.clicks import show_clickable
 from explorer.ui.controls import field, remembered
 from explorer.ui.jobs import Job
 from explorer.ui.memo import memo
 from explorer.ui.navigation import go_to
 from explorer.ui.saving import pressed, save_button
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.views.health import SHEETS, health_body
 from explorer.views.options import Options
 
@@ -26,18 +26,18 @@ def health_of(tokenizer: Tokenizer) -> Health:
 
 
 def show_findings(health: Health) -> None:
-    action = show_actions(health_body(health, links=True), *SHEETS, key="findings")
-    if action is None:
+    click = show_clickable(health_body(health, links=True), *SHEETS, key="findings")
+    if click is None:
         return
-    if action.name == "token":
-        desk().focus = {"vocabulary": action.value}
+    if click.name == "token":
+        tab_state().focus = {"vocabulary": click.value}
         go_to("vocabulary")
-    for finding in health.findings[action.value : action.value + 1]:
-        if action.name == "tokens":
-            desk().focus = {"vocabulary": finding.token_ids}
+    for finding in health.findings[click.value : click.value + 1]:
+        if click.name == "tokens":
+            tab_state().focus = {"vocabulary": finding.token_ids}
             go_to("vocabulary")
         # With the visitor's options, the example might not show what the finding says.
-        desk().draft.replace(finding.example or "", Options(chips=desk().draft.options.chips))
+        tab_state().draft.replace(finding.example or "", Options(chips=tab_state().draft.options.chips))
         go_to("segment")
 
 
@@ -61,13 +61,13 @@ def show_repair(health: Health) -> None:
 
 
 def _add_repaired(health: Health, codes: list[str]) -> None:
-    current = desk()
+    current = tab_state()
 
     def beside_the_original(name: str) -> None:
         current.compare([health.tokenizer.name, name])
         current.select(name)
 
     current.jobs.start(
-        Job("Repairing", lambda _: current.shelf.add(health.repair(codes).tokenizer), beside_the_original)
+        Job("Repairing", lambda _: current.store.add(health.repair(codes).tokenizer), beside_the_original)
     )
     st.rerun()

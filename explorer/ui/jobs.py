@@ -64,7 +64,7 @@ class Job[T]:
             if sum(name == visitor and each.is_alive() for each, name in _visitor_of.items()) < limits.VISITOR_JOBS:
                 _visitor_of[thread] = visitor
                 return thread.start()
-        self.problem = f"{self.title}: You have {limits.VISITOR_JOBS} things under way. Wait for one, or cancel it."
+        self.problem = str(limits.over_limit(self.title, limits.VISITOR_JOBS, "things at once", "Wait, or cancel one."))
         self._over.set()
 
     def report(self, share: float, doing: str) -> None:

@@ -7,16 +7,16 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer import limits
-from explorer.tokenizer import hub
-from explorer.tokenizer.bundled import catalog
-from explorer.ui.desks import Desk
+from explorer.tokenizer.sources import hub_address
+from explorer.tokenizer.sources.bundled import catalog
 from explorer.ui.hub_loading import fetch_missing
-from explorer.ui.shelf import MOST_NAME_CHARS, Reference, offered
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
+from explorer.ui.tab_state import TabState
+from explorer.ui.visitor_store import MOST_NAME_CHARS, Reference, offered
 from explorer.views.options import Options
 
 _PARAMETERS = {"tokenizer", "digest", "text", *(each.name for each in fields(Options))}
-_WELL_KNOWN = {name.rpartition("/")[2]: name for name in hub.WELL_KNOWN}
+_WELL_KNOWN = {name.rpartition("/")[2]: name for name in hub_address.WELL_KNOWN}
 
 
 def link_query(references: list[Reference]) -> str:
@@ -28,7 +28,7 @@ def link_query(references: list[Reference]) -> str:
 
 
 def follow_link(is_comparison: bool) -> None:
-    current, query = desk(), st.query_params
+    current, query = tab_state(), st.query_params
     names = query.get_all("tokenizer")[: limits.COMPARED_TOKENIZERS]
     digests = query.get_all("digest")[: len(names)]
     wanted = [_meant(current, name, digest) for name, digest in zip_longest(names, digests, fillvalue="")]
@@ -44,29 +44,31 @@ def follow_link(is_comparison: bool) -> None:
         query.from_dict({name: value for name, value in query.items() if name not in _PARAMETERS})
 
 
-def _meant(current: Desk, name: str, digest: str) -> Reference:
-    shelf, wanted = current.shelf, Reference(name[:MOST_NAME_CHARS], digest, name)
-    if name in [*catalog(), *(each.name for each in offered)] and not shelf.linked(name):
-        shelf.restore()
-    if found := shelf.find(wanted):
-        return shelf.reference(found)
-    if "/" in name and hub.is_hub_name(name):
-        return _on_hub(current, hub.address_of(name), digest)
+def _meant(current: TabState, name: str, digest: str) -> Reference:
+    store, wanted = current.store, Reference(name[:MOST_NAME_CHARS], digest, name)
+    if name in [*catalog(), *(each.name for each in offered)] and not store.linked(name):
+        store.restore()
+    if found := store.find(wanted):
+        return store.reference(found)
+    if "/" in name and hub_address.is_hub_name(name):
+        return _on_hub(current, hub_address.address_of(name), digest)
     if digest:
         return wanted._replace(link_name=None)
-    if name in shelf.entries:
+    if name in store.entries:
         current.tell("info", f"This link does not say which file “{name}” is, so it opens your own of that name.")
-        return shelf.reference(name)
+        return store.reference(name)
     if name in _WELL_KNOWN:
         current.tell("info", f"This link does not say which file “{name}” is, so it opens {_WELL_KNOWN[name]}.")
-        return _on_hub(current, hub.address_of(_WELL_KNOWN[name]), digest)
+        return _on_hub(current, hub_address.address_of(_WELL_KNOWN[name]), digest)
     return wanted
 
 
-def _on_hub(current: Desk, address: hub.Address, digest: str) -> Reference:
+def _on_hub(current: TabState, address: hub_address.Address, digest: str) -> Reference:
     """In a link with no digest, the address of any file has always stood for the tokenizer.json beside it."""
     folder, slash, file = address.file.rpartition("/")
-    if not digest and file != hub.USUAL_FILE:
-        current.tell("info", f"This link names {file} and gives no digest, so it opens the {hub.USUAL_FILE} beside it.")
-        address = replace(address, file=f"{folder}{slash}{hub.USUAL_FILE}")
+    if not digest and file != hub_address.USUAL_FILE:
+        current.tell(
+            "info", f"This link names {file} and gives no digest, so it opens the {hub_address.USUAL_FILE} beside it."
+        )
+        address = replace(address, file=f"{folder}{slash}{hub_address.USUAL_FILE}")
     return Reference(address.short_name, digest, str(address))

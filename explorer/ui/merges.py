@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.analysis.trace.first_merges import first_merges
-from explorer.analysis.trace.merge_table import merge_table
+from explorer.analysis.trace.merge_listing import merge_table
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
 from explorer.ui.controls import Setting, field, page_of, pager, remembered

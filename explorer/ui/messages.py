@@ -7,8 +7,8 @@ from html import escape
 import streamlit as st
 
 from explorer.errors import ExplorerError, InternalError
-from explorer.ui.desks import Tone
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
+from explorer.ui.tab_state import Tone
 
 
 def say(tone: Tone, message: str) -> None:
@@ -33,7 +33,7 @@ def said_with_buttons(tone: Tone, message: str) -> Iterator[None]:
 
 
 def show_notices() -> None:
-    current = desk()
+    current = tab_state()
     for notice in current.notices:
         with said_with_buttons(*notice):
             st.button("Dismiss", key=f"dismiss-{hash(notice)}", on_click=current.dismiss, args=[notice])

@@ -7,20 +7,20 @@ import streamlit as st
 from explorer.ui.controls import button
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 
 _POLL_SECONDS = 0.4
 
 
 def show_progress() -> None:
     """Call it after the page, which may have started a job."""
-    if desk().jobs.open:
+    if tab_state().jobs.open:
         _watch()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _watch() -> None:
-    jobs = desk().jobs.open.values()
+    jobs = tab_state().jobs.open.values()
     if not jobs or any(job.is_over for job in jobs):
         st.rerun()
     for job in jobs:
@@ -37,7 +37,7 @@ def _show(job: Job[Any]) -> None:
 
 def kept_job[T](topic: str, job: Job[T]) -> Job[T]:
     """As `Jobs.kept`. If the job has failed or was cancelled, this says so and offers to try again."""
-    jobs = desk().jobs
+    jobs = tab_state().jobs
     job = jobs.kept(topic, job)
     if job.is_over and not job.succeeded:
         with said_with_buttons("error" if job.problem else "info", job.problem or f"{job.title} was cancelled."):

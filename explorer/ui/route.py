@@ -1,4 +1,4 @@
-"""The routes that need no Streamlit rerun. A request carries a desk's secret, and reaches only that desk."""
+"""The routes that need no Streamlit rerun. A request carries a tab's secret, and reaches only that tab state."""
 
 import asyncio
 import time
@@ -13,11 +13,12 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from explorer import limits
+from explorer.analysis.text import too_long
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.desks import Desk
 from explorer.ui.drafts import Draft
-from explorer.ui.visitors import desk_with_secret, touch
-from explorer.views.live import LiveView, Reply, too_long
+from explorer.ui.tab_state import TabState
+from explorer.ui.visitors import tab_with_secret, touch
+from explorer.views.live import LiveView, Reply
 from explorer.views.options import Options
 from explorer.workers.callers import Caller, on_behalf_of
 
@@ -33,7 +34,7 @@ _threads: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 class _Typist:
     """One text box."""
 
-    _desk: Desk
+    _tab: TabState
     _draft: Draft | None
     _revision: str
 
@@ -41,30 +42,30 @@ class _Typist:
         self._view = LiveView(self._find, self._keep, links=True)
 
     def _find(self, name: str) -> Tokenizer:
-        return self._desk.shelf.get(name)
+        return self._tab.store.get(name)
 
     def _keep(self, text: str | None, options: Options) -> None:
         if self._draft:
             self._draft.typed(text, options, self._revision)
-        touch(self._desk)
+        touch(self._tab)
 
     async def answer(self, received: str) -> Reply:
         if len(received) > _MOST_MESSAGE_CHARS:
             return {"error": str(too_long())}
         try:
             message = orjson.loads(received)
-            desk = desk_with_secret(message["desk"])
+            tab = tab_with_secret(message["tab"])
         except ValueError, KeyError, TypeError:
-            desk = None
-        if desk is None:
-            return {"error": _UNKNOWN_PAGE, "needsNewDesk": True}
-        async with _threads.setdefault(desk.shelf.visitor, asyncio.Semaphore(_THREADS_PER_VISITOR)):
-            return await run_in_threadpool(self._reply, desk, message)
+            tab = None
+        if tab is None:
+            return {"error": _UNKNOWN_PAGE, "needsNewTab": True}
+        async with _threads.setdefault(tab.store.visitor, asyncio.Semaphore(_THREADS_PER_VISITOR)):
+            return await run_in_threadpool(self._reply, tab, message)
 
-    def _reply(self, desk: Desk, message: dict[str, Any]) -> Reply:
-        self._desk, self._revision = desk, str(message.get("revision"))
-        self._draft = desk.drafts.get(str(message.get("box", "")))
-        with on_behalf_of(Caller(desk.shelf.visitor)):
+    def _reply(self, tab: TabState, message: dict[str, Any]) -> Reply:
+        self._tab, self._revision = tab, str(message.get("revision"))
+        self._draft = tab.drafts.get(str(message.get("box", "")))
+        with on_behalf_of(Caller(tab.store.visitor)):
             reply = self._view.answer(message)
         return reply | {"changesPage": bool(self._draft and self._draft.differs_from_page)}
 
@@ -81,9 +82,9 @@ async def typing_route(socket: WebSocket) -> None:
 
 async def saved_route(request: Request) -> Response:
     """Hands over a file that a save button has made, once."""
-    desk = desk_with_secret(request.headers.get("x-desk"))
-    file = desk and desk.saved.get(file_id := request.query_params.get("id", ""))
-    if not desk or not file:
+    tab = tab_with_secret(request.headers.get("x-tab"))
+    file = tab and tab.saved.get(file_id := request.query_params.get("id", ""))
+    if not tab or not file:
         return Response(status_code=404)
-    desk.saved = {other: each for other, each in desk.saved.items() if other != file_id}
+    tab.saved = {other: each for other, each in tab.saved.items() if other != file_id}
     return Response(file.data, media_type="application/octet-stream")

@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.ui.desks import SavedFile, new_secret
 from explorer.ui.jobs import Job
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
+from explorer.ui.tab_state import SavedFile, new_secret
 
 _MOST_WAITING = 4
 
@@ -40,7 +40,7 @@ def save_button(label: str, file_name: str, make: Callable[[], bytes], **more: A
 
 
 def save(file_name: str, make: Callable[[Job[Any]], bytes], can_wait: bool = False) -> None:
-    current = desk()
+    current = tab_state()
 
     def hand_over(data: bytes) -> None:
         waiting = [*current.saved.items(), (new_secret(), SavedFile(file_name, data))]

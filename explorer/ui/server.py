@@ -22,14 +22,14 @@ from streamlit import config
 
 from explorer import limits, ui
 from explorer.terminal import show_log
-from explorer.tokenizer.bundled import DEFAULT_TOKENIZER
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui import shelf
+from explorer.tokenizer.pools import FOREGROUND
+from explorer.tokenizer.sources.bundled import DEFAULT_TOKENIZER
+from explorer.ui import visitor_store
 from explorer.ui.guard import Guard
 from explorer.ui.memo import forget_old_results
 from explorer.ui.route import saved_route, typing_route
 from explorer.ui.visitors import forget_idle_visitors
-from explorer.workers.pool import FOREGROUND
 
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _SWEEP_SECONDS = 60
@@ -64,11 +64,15 @@ def middleware() -> list[Middleware]:
 
 def _warm_up() -> None:
     """Start typing workers while the browser is still opening."""
-    for tokenizer in shelf.offered[:_WARMED] or [shelf.bundled(DEFAULT_TOKENIZER)]:
+    for tokenizer in visitor_store.offered[:_WARMED] or [visitor_store.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
-    if len(shelf.offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
+    if (
+        len(visitor_store.offered) > 1
+    ):  # the worker that read them all holds a second copy of each, which may never be used
         FOREGROUND.stop_idle()
-        Tokenizer.from_bytes(shelf.offered[0].data, shelf.offered[0].name)  # but the selected one will be
+        Tokenizer.from_bytes(
+            visitor_store.offered[0].data, visitor_store.offered[0].name
+        )  # but the selected one will be
     # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

@@ -11,8 +11,8 @@ from explorer.ui.missing import show_if_missing
 from explorer.ui.navigation import current_page
 from explorer.ui.progress import show_progress
 from explorer.ui.saving import forget_presses
+from explorer.ui.session import for_visitor, tab_state
 from explorer.ui.sidebar import sidebar
-from explorer.ui.state import desk, for_visitor
 from explorer.ui.tab import recognise_tab, tell_tab
 from explorer.views.assets import colour_variables
 
@@ -26,7 +26,7 @@ def main() -> None:
     st.logo(str(_HERE / "logo.svg"), icon_image=icon, size="large")
     st.html(f"<style>{_colours()}{(_HERE / 'shell.css').read_text('utf-8')}</style>")
     if recognise_tab():
-        with for_visitor(), desk().callbacks.whole_page():
+        with for_visitor(), tab_state().callbacks.whole_page():
             _draw(page)
 
 
@@ -35,7 +35,7 @@ def _colours() -> str:
 
 
 def _draw(page: st.Page) -> None:
-    current = desk()
+    current = tab_state()
     follow_link(is_comparison=page.url_path == "compare")
     current.jobs.finish(partial(current.tell, "error"))
     # These are always there, so that what comes and goes in them does not mount the page's own elements afresh.

@@ -9,7 +9,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import component
 from explorer.ui.controls import field, remembered
 from explorer.ui.memo import memo
-from explorer.ui.state import look
+from explorer.ui.session import look
 from explorer.views.stepper import SHEETS, stepper
 
 

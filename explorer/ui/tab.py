@@ -1,6 +1,6 @@
-"""The two sides of a tab: the browser remembers its texts and a summary of its desk, and a new session asks for them.
+"""The browser remembers a tab's texts and a summary of its state, and a new session asks for them.
 
-So a reload finds its own desk whatever other tabs have done, and the work outlives a restart of the server.
+So a reload finds its own tab state whatever other tabs have done, and the work outlives a restart of the server.
 """
 
 from contextlib import suppress
@@ -11,11 +11,11 @@ import streamlit as st
 from explorer import limits
 from explorer.ui import visitors
 from explorer.ui.components import component
-from explorer.ui.desks import Desk, new_secret
 from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.hub_loading import fetch_missing
-from explorer.ui.shelf import Reference
-from explorer.ui.state import desk, has_desk, sit_at, visitor_name
+from explorer.ui.session import attach, has_tab_state, tab_state, visitor_name
+from explorer.ui.tab_state import TabState, new_secret
+from explorer.ui.visitor_store import Reference
 from explorer.views.options import Options
 
 _MOST_BOXES = 200
@@ -25,8 +25,8 @@ _MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
 
 
 def recognise_tab() -> bool:
-    """Whether the session has its desk. If not, the browser has been asked, and its answer starts another run."""
-    if has_desk() or "Origin" not in st.context.headers:  # with none, it is no browser
+    """Whether the session has its tab state. If not, the browser has been asked, and its answer starts another run."""
+    if has_tab_state() or "Origin" not in st.context.headers:  # with none, it is no browser
         return True
     question = {"question": new_secret(), "mostChars": limits.TEXT_CHARS}
     component("tab-app.js")(data=question, key="tab-question", on_answer_change=_hear_answer)
@@ -34,22 +34,22 @@ def recognise_tab() -> bool:
 
 
 def tell_tab() -> None:
-    current = desk()
+    current = tab_state()
     data = {
-        "desk": _summary(current),
+        "state": _summary(current),
         "draft": current.draft.for_browser(SHARED_BOX),
         "files": [{"id": file_id, "name": file.name} for file_id, file in current.saved.items()],
     }
     component("tab-app.js")(data=data, key="tab")
 
 
-def _summary(current: Desk) -> dict[str, Any]:
+def _summary(current: TabState) -> dict[str, Any]:
     return {
         "secret": current.secret,
         "chosen": current.chosen,
         "compared": current.compared,
         "choices": {name: each for name, each in current.choices.items() if not _is_long_text(each)},
-        "uploads": current.shelf.uploads,
+        "uploads": current.store.uploads,
     }
 
 
@@ -59,24 +59,24 @@ def _is_long_text(choice: object) -> bool:
 
 def _hear_answer() -> None:
     answer = st.session_state["tab-question"].answer
-    if has_desk() or not isinstance(answer, dict):
+    if has_tab_state() or not isinstance(answer, dict):
         return
-    summary = answer.get("desk")
-    opened = _desk_for(summary if isinstance(summary, dict) else {}, is_copy=bool(answer.get("isCopy")))
+    summary = answer.get("state")
+    opened = _tab_for(summary if isinstance(summary, dict) else {}, is_copy=bool(answer.get("isCopy")))
     for draft in opened.drafts.values():
         draft.is_in_browser = False
     with suppress(*_MALFORMED):
         for given in answer["drafts"][:_MOST_BOXES]:
             _take_draft(opened, given)
-    sit_at(opened)
+    attach(opened)
 
 
-def _desk_for(summary: dict[str, Any], is_copy: bool) -> Desk:
-    if own := visitors.desk_with_secret(summary.get("secret")):
+def _tab_for(summary: dict[str, Any], is_copy: bool) -> TabState:
+    if own := visitors.tab_with_secret(summary.get("secret")):
         return own.fork() if is_copy else own
     visitor = visitor_name()
-    latest = visitors.latest_desk(visitor)
-    opened = latest.fork() if latest else visitors.new_desk(visitor)
+    latest = visitors.latest_tab(visitor)
+    opened = latest.fork() if latest else visitors.new_tab(visitor)
     if latest and not visitors.is_open(latest):  # nobody has seen them yet
         opened.notices = latest.notices
     with suppress(*_MALFORMED):
@@ -84,7 +84,7 @@ def _desk_for(summary: dict[str, Any], is_copy: bool) -> Desk:
     return opened
 
 
-def _restore(opened: Desk, summary: dict[str, Any]) -> None:
+def _restore(opened: TabState, summary: dict[str, Any]) -> None:
     def reference(given: list[Any]) -> Reference:
         name, digest, link_name = given
         return Reference(str(name), str(digest), None if link_name is None else str(link_name))
@@ -92,12 +92,12 @@ def _restore(opened: Desk, summary: dict[str, Any]) -> None:
     compared = summary["compared"]
     opened.chosen, opened.choices = reference(summary["chosen"]), dict(summary["choices"])
     opened.compared = None if compared is None else list(map(reference, compared[: limits.COMPARED_TOKENIZERS]))
-    if lost := [str(name) for name in summary["uploads"] if name not in opened.shelf.uploads]:
+    if lost := [str(name) for name in summary["uploads"] if name not in opened.store.uploads]:
         opened.tell_of_loss("The server was restarted, or you were away for hours, so it no longer has", lost)
     fetch_missing(opened)
 
 
-def _take_draft(opened: Desk, given: dict[str, Any]) -> None:
+def _take_draft(opened: TabState, given: dict[str, Any]) -> None:
     text = given["text"] if isinstance(given["text"], str) and len(given["text"]) <= limits.TEXT_CHARS else None
     draft = opened.drafts.setdefault(str(given["box"]), Draft(text))
     draft.revision = str(given["revision"])

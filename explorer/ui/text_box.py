@@ -9,7 +9,7 @@ from explorer.ui.components import component
 from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.links import link_query
 from explorer.ui.navigation import go_to
-from explorer.ui.state import desk, look
+from explorer.ui.session import look, tab_state
 from explorer.views.live import browser_setup
 
 Form = Literal["full", "compact", "input-only"]
@@ -22,13 +22,13 @@ def live_text(
 ) -> Draft:
     """`names` are tokenizers to show side by side, instead of the selected one.
 
-    With `rerun`, the page runs again at each pause in the typing. `box` names one of the desk's drafts.
+    With `rerun`, the page runs again at each pause in the typing. `box` names one of the tab's drafts.
     """
-    current = desk()
-    draft, references = current.drafts[box], list(map(current.shelf.reference, names or [current.selected]))
+    current = tab_state()
+    draft, references = current.drafts[box], list(map(current.store.reference, names or [current.selected]))
     has_uploads = any(each.link_name is None for each in references)
     data = browser_setup() | {
-        "desk": current.secret,
+        "tab": current.secret,
         "draft": draft.for_browser(box),
         "tokenizers": [each.name for each in references],
         "digests": [each.digest for each in references],  # a name can come to mean another file
@@ -43,8 +43,8 @@ def live_text(
         data=data, key=f"live-text{box}", on_open_change=lambda: None, on_rerun_change=lambda: None
     )
     target = result.open
-    if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.shelf.entries:
-        current.chosen = current.shelf.reference(target["tokenizer"])  # not `select`: a sample text must stay
+    if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.store.entries:
+        current.chosen = current.store.reference(target["tokenizer"])  # not `select`: a sample text must stay
         current.focus = {target["page"]: int(target["value"])}
         go_to(target["page"])
     return shown
@@ -52,7 +52,7 @@ def live_text(
 
 def example_text(box: str, example: str, names: list[str] | None = None, form: Form = "input-only") -> Draft:
     """A box of its own, which holds `example` until the visitor types in it."""
-    desk().drafts.setdefault(box, Draft.of_example(example)).show_example(example)
+    tab_state().drafts.setdefault(box, Draft.of_example(example)).show_example(example)
     return live_text(names, form=form, rerun=True, box=box)
 
 

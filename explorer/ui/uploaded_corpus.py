@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from uuid import uuid4
 
 from explorer.corpus import CorpusFile
-from explorer.corpus.errors import about
 from explorer.corpus.files import Columns, columns_or_question
+from explorer.errors import about
 
 FORMATS = "Text, JSON, JSON Lines, CSV, TSV, Parquet or Arrow, compressed or not."
 

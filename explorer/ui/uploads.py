@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.limits import FILE_BYTES, MB
 from explorer.ui.jobs import Job
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 
 
 class Upload(NamedTuple):
@@ -44,7 +44,7 @@ def uploader(
         label,
         accept_multiple_files=True,
         key=widget_key,
-        on_change=desk().callbacks.keep(widget_key, hand_over),
+        on_change=tab_state().callbacks.keep(widget_key, hand_over),
         help=help,
         max_upload_size=most_bytes // MB,
     )

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from html import escape
 
-from explorer.analysis.comparison import Standing
-from explorer.analysis.segmentation import Segmentation
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.comparison.result import Standing
+from explorer.analysis.segmentation.result import Segmentation
+from explorer.arrays import Ints
 from explorer.views.marks import on_circle
 from explorer.wording import counted
 

@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 import regex
 
-from explorer.analysis.cells import Cell
-from explorer.analysis.segmentation import Segmentation
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.segmentation.cells import Cell
+from explorer.analysis.segmentation.result import Segmentation
+from explorer.arrays import Ints
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views import palette
 from explorer.views.assets import MOST_IN_BADGE

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from explorer.limits import MB
+from explorer.tokenizer.pools import run_isolated
 from explorer.views.assets import script, styles
-from explorer.workers.pool import run_isolated
 from explorer.workers.worker import Budget
 
 if TYPE_CHECKING:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from html import escape
 
-from explorer.analysis.vocabulary.table import Entry
+from explorer.analysis.vocabulary.records import VocabularyEntry
 from explorer.views.marks import label
 
 _MOST_CHARS = 24
 
 
-def opens(entry: Entry) -> str:
+def opens(entry: VocabularyEntry) -> str:
     """The attributes of an element that opens this token. The piece tells apart tokens that share an id."""
     return f'data-action="token" data-value="{entry.id}" data-piece="{escape(entry.piece[:200])}"'
 
 
-def entry_html(entry: Entry, links: bool) -> str:
+def entry_html(entry: VocabularyEntry, links: bool) -> str:
     content = f"<bdi>{escape(label(entry.piece, _MOST_CHARS))}</bdi> <small>{entry.id}</small>"
     title = escape(f"Means {label(entry.text)}")
     if links:
@@ -22,6 +22,6 @@ def entry_html(entry: Entry, links: bool) -> str:
     return f'<code class="entry-chip" title="{title}">{content}</code>'
 
 
-def entries_html(entries: Sequence[Entry], total: int, links: bool) -> str:
+def entries_html(entries: Sequence[VocabularyEntry], total: int, links: bool) -> str:
     more = [f'<span class="quiet">and {total - len(entries):,} more</span>'] if total > len(entries) else []
     return " ".join([*(entry_html(entry, links) for entry in entries), *more])

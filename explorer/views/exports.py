@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from explorer.analysis.segmentation import Segmentation, Token, token_table
+from explorer.analysis.segmentation.result import Segmentation, Token, tokens_frame
 from explorer.views.tables import csv_bytes
 
 
@@ -28,5 +28,5 @@ def export(segmentation: Segmentation, form: str, as_model_input: bool) -> str:
         return str([row.id for row in segmentation.model_rows()] if as_model_input else segmentation.ids)
     rows = segmentation.model_rows() if as_model_input else segmentation.rows()
     if form == "csv":
-        return csv_bytes(token_table(rows)).decode()
+        return csv_bytes(tokens_frame(rows)).decode()
     return orjson.dumps(segmentation_record(segmentation, rows)).decode()

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.analysis.trace.first_merges import FirstMerges
-from explorer.analysis.trace.merge_table import MergeTable
+from explorer.analysis.trace.merge_listing import MergeListing
 from explorer.tokenizer.pieces import Spelling
 from explorer.views import palette
 from explorer.views.embed import chart_image, embed
@@ -49,7 +49,7 @@ def first_merges_html(result: FirstMerges) -> str:
     return embed(f"<p>{summary}</p>{chart_image(curve_chart(result).properties(width=480), summary)}")
 
 
-def merge_table_frame(found: MergeTable, spelling: Spelling) -> pd.DataFrame:
+def merge_table_frame(found: MergeListing, spelling: Spelling) -> pd.DataFrame:
     """The rows with their pieces made readable."""
     plain = Speller(spelling).plain
     rows = [
@@ -63,5 +63,5 @@ def merge_table_frame(found: MergeTable, spelling: Spelling) -> pd.DataFrame:
     return frame
 
 
-def merge_table_html(found: MergeTable) -> str:
+def merge_table_html(found: MergeListing) -> str:
     return embed(table_html(found.table))

@@ -27,8 +27,8 @@ def scope(health: Health) -> str:
     if health.unchecked:
         return f"Not checked: {'; '.join(health.unchecked)}."
     return (
-        "Checked: the pipeline, lost characters, template, padding and truncation, ids and merges, unreachable tokens, "
-        "decoding, special and added tokens, and library versions."
+        "Checked: the pipeline, lost characters, post-processor, padding and truncation, ids and merges, "
+        "unreachable tokens, decoding, special and added tokens, and library versions."
     )
 
 

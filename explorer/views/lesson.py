@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 
-from explorer.analysis.lessons.figures import Count, Listing, Value
+from explorer.analysis.lessons.figures import Listing, Quantity, Value
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure, Prose, Run
 from explorer.views import palette
@@ -44,6 +44,6 @@ def _value_html(value: Value | None) -> str:
         return " ".join(chips + ["…"] * value.more)
     if isinstance(value, Listing):
         value = "nothing"
-    elif isinstance(value, Count):
+    elif isinstance(value, Quantity):
         value = counted(*value)
     return f'<b class="computed">{escape(value or "?")}</b>'

@@ -10,13 +10,13 @@ from html import escape
 from typing import Any
 
 from explorer import limits
-from explorer.analysis.comparison import Comparison
-from explorer.analysis.decoding import round_trip
-from explorer.analysis.segmentation import Segmentation, segment
-from explorer.analysis.text import check_text
+from explorer.analysis.comparison.result import Comparison
+from explorer.analysis.decoding.result import round_trip
+from explorer.analysis.segmentation.result import Segmentation, segment
+from explorer.analysis.text import check_text, too_long
+from explorer.arrays import Ints
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
-from explorer.tokenizer.alignment import Ints
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
@@ -41,12 +41,6 @@ def browser_setup() -> dict[str, Any]:
         "mostSecondChars": limits.SECOND_TEXT_CHARS,
         "defaultOptions": asdict(Options()),
     }
-
-
-def too_long() -> ExplorerError:
-    return ExplorerError(
-        f"This text is over the limit of {limits.TEXT_CHARS:,} characters. Shorten it, or measure it as a corpus."
-    )
 
 
 class LiveView:
@@ -95,9 +89,7 @@ class LiveView:
         if update.is_too_long:
             raise too_long()
         if options.paired and len(options.second) > limits.SECOND_TEXT_CHARS:
-            raise ExplorerError(
-                f"The second text is over its limit of {limits.SECOND_TEXT_CHARS:,} characters. Shorten it."
-            )
+            raise limits.over_limit("The second text", limits.SECOND_TEXT_CHARS, "characters", "Shorten it.")
 
     def _update(self, update: Update) -> Reply:
         self._take_in(update)

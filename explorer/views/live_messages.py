@@ -60,4 +60,4 @@ def parse(message: Any) -> Update | Question:
 
 
 def not_understood() -> ExplorerError:
-    return ExplorerError("The page sent something that the server does not understand. Reload it.")
+    return ExplorerError("The page sent something that the server does not understand.", "Reload it.")

@@ -4,9 +4,9 @@ from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.sources import load_all
+from explorer.tokenizer.loading import load_all
+from explorer.tokenizer.sources.bundled import DEFAULT_TOKENIZER, catalog
 from explorer.views.assets import script, styles
 from explorer.views.live import LiveView, browser_setup
 from explorer.views.live_messages import not_understood
@@ -16,7 +16,9 @@ try:
     import anywidget
     import traitlets
 except ImportError:
-    raise ExplorerError("The playground needs anywidget. Install the `notebook` extra, or anywidget itself.") from None
+    raise ExplorerError(
+        "The playground needs anywidget.", "Install the `notebook` extra, or anywidget itself."
+    ) from None
 
 
 class Playground(anywidget.AnyWidget):
@@ -62,5 +64,5 @@ def playground(*tokenizers: Any, text: str | None = None) -> Playground:
     """A text box whose tokens follow each key, for one tokenizer or for several side by side."""
     sources = [each for given in tokenizers for each in (given if isinstance(given, list | tuple) else [given])]
     if len(sources) > limits.COMPARED_TOKENIZERS:
-        raise ExplorerError(f"A playground shows at most {limits.COMPARED_TOKENIZERS} tokenizers.")
+        raise limits.over_limit("This playground", limits.COMPARED_TOKENIZERS, "tokenizers", "Show fewer at once.")
     return Playground(sources or [DEFAULT_TOKENIZER], catalog()[DEFAULT_TOKENIZER].sample if text is None else text)

@@ -3,7 +3,7 @@
 import json
 from html import escape
 
-from explorer.analysis.decoding import RoundTrip, Stretch
+from explorer.analysis.decoding.records import DiffPart, RoundTrip
 from explorer.views.embed import embed
 from explorer.views.marks import detached_html, text_html
 
@@ -19,7 +19,7 @@ def round_trip_html(result: RoundTrip) -> str:
     )
 
 
-def _stretch_html(stretch: Stretch) -> str:
+def _stretch_html(stretch: DiffPart) -> str:
     if stretch.stage is None:
         return text_html(stretch.original)
     sides = (("del", stretch.original), ("ins", stretch.decoded))

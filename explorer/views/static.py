@@ -1,9 +1,9 @@
 """Token views that need no server: for notebooks, reports and lessons."""
 
-from explorer.analysis.cells import grapheme_edge
-from explorer.analysis.comparison import Comparison
-from explorer.analysis.segmentation import Segmentation
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.comparison.result import Comparison
+from explorer.analysis.segmentation.cells import grapheme_edge
+from explorer.analysis.segmentation.result import Segmentation
+from explorer.arrays import Ints
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.cell_markup import Chips, Style
 from explorer.views.embed import embed

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from explorer.analysis.segmentation import Segmentation
+from explorer.analysis.segmentation.result import Segmentation
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views.cell_markup import hex_bytes
 from explorer.views.marks import code_point, label
@@ -37,7 +37,7 @@ def _frame_detail(segmentation: Segmentation, index: int, links: bool) -> str:
     if index < len(slots):
         token_id, kind = slots[index].id, Kind.TEMPLATE
     elif outline.padding:
-        token_id, kind = outline.padding["pad_id"], Kind.PADDING
+        token_id, kind = outline.padding.pad_id, Kind.PADDING
     else:
         return ""
     return _table([_row(token_id, outline.frame_pieces[token_id], kind, "not in the text", links, None)], links)

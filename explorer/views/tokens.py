@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from explorer.analysis.cells import cells, tokens_in
-from explorer.analysis.segmentation import Segmentation
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.segmentation.cells import cells, tokens_in
+from explorer.analysis.segmentation.result import Segmentation
+from explorer.arrays import Ints
 from explorer.tokenizer.pieces import Kind
 from explorer.views.cell_markup import Style, cells_html, chip_text, chips_html, labelled_html
 
@@ -60,9 +60,11 @@ class _Painter:
     def padding(self, left: bool, position: int) -> None:
         if not self.model_input or self.model_input.pad_left != left:
             return
-        key, config = -1 - len(self.segmentation.template), self.segmentation.tokenizer.outline.padding or {}
+        key, padding = -1 - len(self.segmentation.template), self.segmentation.tokenizer.outline.padding
         for _ in range(min(self.model_input.padding, _MOST_PADDING)):
-            self.frame_token(key, self.model_input.pad_id, config["pad_type_id"], Kind.PADDING, position)
+            self.frame_token(
+                key, self.model_input.pad_id, padding.pad_type_id if padding else 0, Kind.PADDING, position
+            )
 
     def frame_token(self, key: int, token_id: int, type_id: int, kind: Kind, position: int) -> None:
         piece = self.segmentation.tokenizer.outline.frame_pieces[token_id]

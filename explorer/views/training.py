@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer import limits
 from explorer.analysis.train import Training
-from explorer.analysis.train.sample import SampleToken
+from explorer.analysis.train.records import SampleToken
 from explorer.views import palette
 from explorer.views.embed import embed
 from explorer.views.marks import label, text_html

@@ -1,6 +1,6 @@
 """Which part of a long text to paint: a screenful on either side of the place in view."""
 
-from explorer.analysis.cells import grapheme_edge
+from explorer.analysis.segmentation.cells import grapheme_edge
 
 _PAINTED_WHOLE = 3000
 # Within a long line the window starts at a multiple of this, so that typing does not move every line break.

@@ -17,7 +17,6 @@ from typing import Any, cast
 import cloudpickle
 import psutil
 
-from explorer.errors import ExplorerError
 from explorer.faults import bug, log
 from explorer.limits import MB
 from explorer.workers.callers import current_caller
@@ -36,14 +35,13 @@ class Budget:
     seconds: float
     memory: int  # bytes, on top of what the process already holds
 
-    @classmethod
-    def for_input(cls, file_bytes: int = 0, chars: int = 0) -> Budget:
-        """Several times what real tokenizers need for a file and a text of these sizes."""
-        return cls(3 + file_bytes / MB + chars / 50_000, 300 * MB + 50 * file_bytes + 1500 * chars)
 
-
-class OverBudgetError(ExplorerError):
+class OverBudgetError(Exception):
     """A job took too long, took too much memory, or crashed its process twice running."""
+
+    def __init__(self, excess: str) -> None:
+        super().__init__(excess)
+        self.excess = excess  # such as "took more than 3 seconds"
 
 
 class WorkerLostError(Exception):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.health.cases import DEFECTS, FOUR_DEFECTS, byte_bpe, check, codes, split
+from tests.analysis.health.cases import DEFECTS, FOUR_DEFECTS, byte_bpe, check, codes, split
 
 pytestmark = pytest.mark.browser
 
@@ -57,7 +57,7 @@ def test_the_download_has_the_chosen_repairs(defective):
     )
 
 
-def test_the_repaired_copy_joins_the_shelf_and_is_ready_to_compare(defective):
+def test_the_repaired_copy_joins_the_list_and_is_ready_to_compare(defective):
     defective.main.get_by_role("button", name="Add to my tokenizers").first.click()
     expect(verdict(defective)).to_contain_text("mine repaired: 1 warning")
     expect(defective.settle().switch_to("Compare").views).to_have_count(2)

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 import explorer
 from explorer import limits
-from explorer.tokenizer.bundled import catalog
+from explorer.tokenizer.sources.bundled import catalog
+from tests.analysis.health.cases import FOUR_DEFECTS
 from tests.browser.app import Visit, free_port, running_app
-from tests.health.cases import FOUR_DEFECTS
 from tests.tokenizer_files import bundled_path
 
 pytestmark = pytest.mark.browser

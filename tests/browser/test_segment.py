@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer
-from explorer.tokenizer.bundled import catalog
+from explorer.tokenizer.sources.bundled import catalog
 from tests.browser.app import CLIPBOARD
 from tests.browser.joining import ARABIC, MEASURE_JOINING, assert_joined
 

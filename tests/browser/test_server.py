@@ -59,7 +59,7 @@ def test_the_route_reaches_only_the_senders_own_tokenizers(new_visit, app_url):
             return json.loads(socket.recv())
 
         assert "no longer loaded" in ask(tokenizers=["private"])["error"]
-        assert "does not know this page" in ask(desk="guess")["error"]
+        assert "does not know this page" in ask(tab="guess")["error"]
         assert "limit" in ask(edit=[0, None, "a" * (limits.TEXT_CHARS + 1)])["error"]
         socket.send("not JSON")
         assert "error" in json.loads(socket.recv())

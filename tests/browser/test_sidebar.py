@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from explorer.tokenizer.bundled import catalog
+from explorer.tokenizer.sources.bundled import catalog
 from tests.browser.app import running_app
 from tests.tokenizer_files import HUB, bundled_path
 

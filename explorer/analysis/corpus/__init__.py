@@ -1,4 +1,4 @@
-"""Tokenizers measured on corpora. Workers import this package, so pandas is imported only where a table is made."""
+"""Tokenizers measured on corpora."""
 
 from explorer.analysis.corpus.languages import Premiums, premiums
 from explorer.analysis.corpus.measurement import Measurement

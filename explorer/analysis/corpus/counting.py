@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer import limits
-from explorer.analysis.corpus.spelled import sums
-from explorer.analysis.corpus.tally import SplitWord, Tally, tally
-from explorer.analysis.corpus.words import split_and_size
+from explorer.analysis.corpus.documents import SplitWord
+from explorer.analysis.corpus.worker.tally import Tally, tally
+from explorer.analysis.corpus.worker.words import split_and_size
+from explorer.arrays import Ints, concatenated, sums
 from explorer.corpus.batches import Batch
-from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Ints
+from explorer.errors import about
+from explorer.tokenizer.boundaries.chunks import ChunkedBatch, Chunks, Tail
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.stretches import Split, Stretches, Tail
-from explorer.workers.pool import run_isolated
+from explorer.tokenizer.pools import run_isolated
 from explorer.workers.worker import Budget
 
 # About a second of work, so that progress shows, cancelling is prompt and other visitors get their turn.
@@ -22,28 +22,26 @@ _CHARS_A_JOB = 1_300_000
 
 
 class Splitter:
-    """Cuts batches into stretches, for all the tokenizers that have the same safe cuts as this one."""
+    """Cuts batches into chunks, for all the tokenizers that have the same safe cuts as this one."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer, self._tail = tokenizer, Tail()
         self.size: Counter[str] = Counter()
 
-    def split(self, batch: Batch) -> tuple[Split, Ints]:
-        """The batch's stretches, and how often each occurs."""
+    def split(self, batch: Batch) -> tuple[ChunkedBatch, Ints]:
+        """The batch's chunks, and how often each occurs."""
         budget = Budget(30, 1000 * limits.MB)
         job = (self._tokenizer.outline.cuts, self._tail, batch.data, batch.ends)
         parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
         self._tail = parts.tail
         self.size += size
-        if max(len(parts.tail.text), int(np.diff(parts.stretches.edges).max(initial=0))) > limits.TEXT_CHARS:
-            raise ExplorerError(
-                f"It runs for over {limits.TEXT_CHARS:,} characters with no place at which {self._tokenizer.name} "
-                "can cut it without changing its tokens. Divide it into shorter documents."
-            )
+        if max(len(parts.tail.text), int(np.diff(parts.chunks.edges).max(initial=0))) > limits.TEXT_CHARS:
+            what = f"A part that {self._tokenizer.name} cannot cut without changing its tokens"
+            raise limits.over_limit(what, limits.TEXT_CHARS, "characters", "Divide it into shorter documents.")
         return parts, repeats
 
 
-class Count:
+class RunningCount:
     """One tokenizer's totals."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
@@ -54,27 +52,26 @@ class Count:
         self.document_tokens = np.empty(0, np.int64)  # of those that ended in the last batch
         self._unfinished_tokens = 0
 
-    def add(self, parts: Split, repeats: Ints) -> Iterator[float]:
+    def add(self, parts: ChunkedBatch, repeats: Ints) -> Iterator[float]:
         """Count a batch, yielding the share that is done after each job."""
-        stretches, tallies = parts.stretches, []
-        for first, last in stretches.groups(_CHARS_A_JOB):
-            group = stretches.between(first, last)
+        chunks, tallies = parts.chunks, []
+        for first, last in chunks.groups(_CHARS_A_JOB):
+            group = chunks.between(first, last)
             tallies += self._tally(group, repeats[first:last])
-            yield last / len(stretches)
+            yield last / len(chunks)
         self.totals = sum((each.totals for each in tallies), self.totals)
         self._add_uses(tallies)
 
-        lengths = np.concatenate([np.empty(0, np.int64), *(each.lengths for each in tallies)])
+        lengths = concatenated(each.lengths for each in tallies)
         tokens = sums(lengths[parts.order], np.concatenate([[0], parts.document_ends, [len(parts.order)]]))
         tokens[0] += self._unfinished_tokens
         self.document_tokens, self._unfinished_tokens = tokens[:-1], tokens[-1]
 
-    def _tally(self, group: Stretches, repeats: Ints) -> list[Tally]:
-        name, chars = self.tokenizer.name, len(group.text)
-        try:
-            tallies, self.worst_words = self.tokenizer.run(tally, group, repeats, self.worst_words, chars=chars)
-        except ExplorerError as error:
-            raise ExplorerError(f"With {name}: " * (not str(error).startswith(name)) + str(error)) from None
+    def _tally(self, group: Chunks, repeats: Ints) -> list[Tally]:
+        with about(self.tokenizer.name):
+            tallies, self.worst_words = self.tokenizer.run(
+                tally, group, repeats, self.worst_words, chars=len(group.text)
+            )
         return tallies
 
     def _add_uses(self, tallies: list[Tally]) -> None:

@@ -1,4 +1,4 @@
-"""What is kept of single documents as a corpus streams by: their lengths, and those on which tokenizers differ."""
+"""What is kept as a corpus streams by: the worst-split words, and the lengths and differences of documents."""
 
 from collections import Counter
 from itertools import permutations
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.arrays import Ints
 from explorer.corpus.batches import Batch
-from explorer.tokenizer.alignment import Ints
 
 MOST_DIFFERENT = 20
 _KEPT_CHARS = 10_000
@@ -17,6 +17,11 @@ class Document(NamedTuple):
     number: int  # from 1, counting empty ones too, so that it is the line's number in a text file
     tokens: tuple[int, ...]  # for each tokenizer
     text: str  # only the beginning of a very long one
+
+
+class SplitWord(NamedTuple):
+    text: str  # with the space before it, if it had one, since that changes its tokens
+    pieces: list[str]
 
 
 class Documents:

@@ -6,17 +6,17 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TypedDict
 
-from explorer.analysis.corpus.measurement import Measurement, table
+from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.measuring import Progress, measure
+from explorer.analysis.corpus.metrics import CorpusFigures
+from explorer.analysis.tables import DataFrame, data_frame
 from explorer.corpus import Texts
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES
-
-if TYPE_CHECKING:
-    import pandas as pd
+from explorer.tokenizer.loading import Source
 
 # As in Petrov et al. 2023: past this, a low count only shows how much of the text is gone.
 MOST_LOSS = 0.1
@@ -34,6 +34,15 @@ def passage_corpora() -> dict[str, Texts]:
     return {language: Texts(lines) for language, lines in passage().items()}
 
 
+class LanguageRow(TypedDict):
+    language: str
+    tokenizer: str
+    premium: float
+    tokens: int
+    loss: float
+    keeps_text: bool
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Premiums(Displayable):
     view = "explorer.views.compare.languages:premiums_html"
@@ -45,42 +54,45 @@ class Premiums(Displayable):
     def __post_init__(self) -> None:
         sizes = {row["corpus"]: row["documents"] for row in self.measurement.rows()}
         if self.base not in sizes:
-            raise ExplorerError(f"There is no language {self.base!r} here. Choose from: {', '.join(sizes)}.")
+            raise ExplorerError(f"There is no language {self.base!r} here.", f"Choose from: {', '.join(sizes)}.")
         for language, documents in sizes.items():
             if documents != sizes[self.base]:
                 raise ExplorerError(
                     f"The files are not parallel: {language} has {documents:,} documents and {self.base} has "
-                    f"{sizes[self.base]:,}. Each must have the same content, line for line."
+                    f"{sizes[self.base]:,}.",
+                    "Each must have the same content, line for line.",
                 )
 
     def __repr__(self) -> str:
         return f"<Premiums over {self.base} for {len(self.measurement.corpora)} languages>"
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[LanguageRow]:
         base = {row["tokenizer"]: row for row in self.measurement.on(self.base).rows()}
         return [
             {
                 "language": row["corpus"],
                 "tokenizer": row["tokenizer"],
                 "premium": _premium(row, base[row["tokenizer"]]),
-                **{name: row[name] for name in ("tokens", "loss", "keeps_text")},
+                "tokens": row["tokens"],
+                "loss": row["loss"],
+                "keeps_text": row["keeps_text"],
             }
             for row in self.measurement.rows()
         ]
 
     @cached_property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> DataFrame:
         """One row a language and tokenizer. The premium is blank where either language loses too much."""
-        return table(self.rows())
+        return data_frame(self.rows())
 
     @property
-    def matrix(self) -> "pd.DataFrame":
+    def matrix(self) -> DataFrame:
         """Premiums, languages by tokenizers."""
         wide = self.summary.set_index(["language", "tokenizer"])["premium"].unstack()
         return wide.loc[self.measurement.corpora, self.measurement.tokenizers]
 
 
-def _premium(row: dict[str, Any], base: dict[str, Any]) -> float:
+def _premium(row: CorpusFigures, base: CorpusFigures) -> float:
     comparable = max(row["loss"], base["loss"]) <= MOST_LOSS and base["tokens"]
     return float(row["tokens"] / base["tokens"]) if comparable else math.nan
 
@@ -92,8 +104,8 @@ def default_base(languages: list[str]) -> str:
 
 
 def premiums(
-    tokenizers: Iterable[Any],
-    parallel: Any = None,
+    tokenizers: Iterable[Source],
+    parallel: object = None,
     base: str | None = None,
     *,
     column: str | None = None,

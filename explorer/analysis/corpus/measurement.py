@@ -4,19 +4,16 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from explorer.analysis.corpus.documents import MOST_DIFFERENT, Document
-from explorer.analysis.corpus.tally import SplitWord
+from explorer.analysis.corpus.documents import MOST_DIFFERENT, Document, SplitWord
+from explorer.analysis.corpus.metrics import CorpusFigures
+from explorer.analysis.tables import DataFrame, data_frame
+from explorer.arrays import Ints
 from explorer.corpus.reading import Reading
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +22,7 @@ class Result:
 
     corpus: str
     tokenizer: str
-    figures: dict[str, Any]
+    figures: CorpusFigures
     ids: Ints  # the distinct ones, the most used first
     uses: Ints
     lengths: Counter[int]  # tokens -> documents of that length
@@ -60,34 +57,34 @@ class Measurement(Displayable):
     def on(self, corpus: str) -> Measurement:
         """The part that is about one corpus."""
         if corpus not in self.corpora:
-            raise ExplorerError(f"There is no corpus {corpus!r} here. Choose from: {', '.join(self.corpora)}.")
+            raise ExplorerError(f"There is no corpus {corpus!r} here.", f"Choose from: {', '.join(self.corpora)}.")
         return Measurement(tuple(result for result in self.results if result.corpus == corpus))
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[CorpusFigures]:
         """The summary, as plain records."""
-        return [{"corpus": each.corpus, "tokenizer": each.tokenizer, **each.figures} for each in self.results]
+        return [each.figures.copy() for each in self.results]
 
     @cached_property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> DataFrame:
         """One row a corpus and tokenizer. `best` marks the fewest tokens among those that keep the text."""
-        return table(self.rows())
+        return data_frame(self.rows())
 
     @property
-    def frequencies(self) -> "pd.DataFrame":
+    def frequencies(self) -> DataFrame:
         """Each id that was used, with its rank and number of uses."""
         return self._stacked(lambda each: {"rank": np.arange(len(each.ids)) + 1, "id": each.ids, "uses": each.uses})
 
     @property
-    def lengths(self) -> "pd.DataFrame":
+    def lengths(self) -> DataFrame:
         """How many documents have each length, and the share that are no longer than it."""
 
-        def columns(result: Result) -> dict[str, Any]:
+        def columns(result: Result) -> dict[str, object]:
             tokens, documents = np.array(sorted(result.lengths.items())).T
             return {"tokens": tokens, "documents": documents, "share_that_fits": documents.cumsum() / documents.sum()}
 
         return self._stacked(columns)
 
-    def fits(self, context: int) -> "pd.DataFrame":
+    def fits(self, context: int) -> DataFrame:
         """The share of documents that have at most `context` tokens."""
 
         def share(lengths: Counter[int]) -> float:
@@ -96,16 +93,16 @@ class Measurement(Displayable):
         return self._stacked(lambda each: {"share_that_fits": [share(each.lengths)]})
 
     @property
-    def worst_words(self) -> "pd.DataFrame":
+    def worst_words(self) -> DataFrame:
         """The words that take the most tokens. `word` keeps the space before it."""
         rows = [
             (each.corpus, each.tokenizer, word.text, len(word.pieces), word.pieces)
             for each in self.results
             for word in each.worst_words
         ]
-        return table(rows, ["corpus", "tokenizer", "word", "tokens", "pieces"])
+        return data_frame(rows, ["corpus", "tokenizer", "word", "tokens", "pieces"])
 
-    def differences(self, first: str, second: str) -> "pd.DataFrame":
+    def differences(self, first: str, second: str) -> DataFrame:
         """The documents in which the two tokenizers' counts differ most, either way."""
         if first == second or not {first, second} <= set(self.tokenizers):
             raise ExplorerError(f"Name two of these tokenizers: {', '.join(self.tokenizers)}.")
@@ -115,16 +112,12 @@ class Measurement(Displayable):
             found = longer[first][second] + [(document, a, b) for document, b, a in longer[second][first]]
             found.sort(key=lambda each: (-abs(each[1] - each[2]), each[0].number))
             rows += [(corpus, each.number, a, b, b - a, each.text) for each, a, b in found[:MOST_DIFFERENT]]
-        return table(rows, ["corpus", "document", "first_tokens", "second_tokens", "difference", "text"])
+        return data_frame(rows, ["corpus", "document", "first_tokens", "second_tokens", "difference", "text"])
 
-    def _stacked(self, columns: Callable[[Result], dict[str, Any]]) -> "pd.DataFrame":
+    def _stacked(self, columns: Callable[[Result], dict[str, object]]) -> DataFrame:
         import pandas as pd
 
-        tables = [table({"corpus": each.corpus, "tokenizer": each.tokenizer, **columns(each)}) for each in self.results]
+        tables = [
+            data_frame({"corpus": each.corpus, "tokenizer": each.tokenizer, **columns(each)}) for each in self.results
+        ]
         return pd.concat(tables, ignore_index=True)
-
-
-def table(data: Any, columns: list[str] | None = None) -> "pd.DataFrame":
-    import pandas as pd  # slow to import, and workers and the command line do without it
-
-    return pd.DataFrame(data, columns=columns)

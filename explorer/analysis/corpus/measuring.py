@@ -1,29 +1,29 @@
 """`explorer.measure`: several tokenizers on one or more corpora."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 import numpy as np
 
-from explorer.analysis.corpus.counting import Count, Splitter
+from explorer.analysis.corpus.counting import RunningCount, Splitter
 from explorer.analysis.corpus.documents import Documents
 from explorer.analysis.corpus.measurement import Measurement, Result
 from explorer.analysis.corpus.metrics import figures
 from explorer.corpus.batches import Batch
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.errors import NoTextError, about
+from explorer.corpus.errors import NoTextError
 from explorer.corpus.sources import Options, corpora
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, about
+from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.sources import load_all
+from explorer.tokenizer.loading import Source, load_all
 
 # Called with the corpus being measured, and the share of it that is done, or None if its size is unknown.
 Progress = Callable[[str, float | None], object]
 
 
 def measure(
-    tokenizers: Iterable[Any],
-    corpus: Any,
+    tokenizers: Iterable[Source],
+    corpus: object,
     *,
     column: str | None = None,
     whole_files: bool = False,
@@ -48,8 +48,8 @@ def measure(
 
 
 def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress) -> Iterator[Result]:
-    counts = [Count(tokenizer) for tokenizer in tokenizers]
-    splitters = {repr(tokenizer.outline.cuts): Splitter(tokenizer) for tokenizer in tokenizers}
+    counts = [RunningCount(tokenizer) for tokenizer in tokenizers]
+    splitters = {tokenizer.outline.cuts: Splitter(tokenizer) for tokenizer in tokenizers}
     documents, done = Documents(len(tokenizers)), 0.0
     progress(corpus.name, done)
     for batch in corpus.batches():
@@ -61,10 +61,10 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
         raise NoTextError()
 
     size = next(iter(splitters.values())).size
-    rows = [figures(size, count.totals, count.uses, count.tokenizer.outline) for count in counts]
+    rows = [figures(corpus, size, count) for count in counts]
     fewest = min((row["tokens"] for row in rows if row["keeps_text"]), default=None)
-    sizes = {"documents": corpus.reading.documents} | {name: size[name] for name in ("chars", "bytes", "words")}
     for index, (count, row) in enumerate(zip(counts, rows, strict=True)):
+        row["best"] = row["keeps_text"] and row["tokens"] == fewest
         by_use = np.argsort(-count.uses, kind="stable")
         longer_than = {
             tokenizers[b].name: [(each, each.tokens[a], each.tokens[b]) for each in kept]
@@ -74,7 +74,7 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
         yield Result(
             corpus.name,
             count.tokenizer.name,
-            sizes | row | {"best": row["keeps_text"] and row["tokens"] == fewest},
+            row,
             count.ids[by_use],
             count.uses[by_use],
             documents.lengths[index],
@@ -84,9 +84,9 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
         )
 
 
-def _count(batch: Batch, splitters: dict[str, Splitter], counts: list[Count]) -> Iterator[float]:
+def _count(batch: Batch, splitters: dict[Cuts, Splitter], counts: list[RunningCount]) -> Iterator[float]:
     """Add a batch to each count, yielding the share that is done."""
     splits = {cuts: splitter.split(batch) for cuts, splitter in splitters.items()}
     for index, count in enumerate(counts):
-        for share in count.add(*splits[repr(count.tokenizer.outline.cuts)]):
+        for share in count.add(*splits[count.tokenizer.outline.cuts]):
             yield (index + share) / len(counts)

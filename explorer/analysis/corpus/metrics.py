@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
-from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.outline import Outline
+from explorer.analysis.corpus.counting import RunningCount
+from explorer.arrays import Ints
+from explorer.corpus.corpus import Corpus
 
 RENYI_ORDER = 2.5
 # A stray symbol or a double space should not decide the ranking, but a lost script or lost indentation must.
@@ -32,7 +33,9 @@ class Metric(NamedTuple):
 
 
 METRICS = {
-    "tokens": Metric("Tokens", "count", "The library's count, with no padding, truncation or template tokens."),
+    "tokens": Metric(
+        "Tokens", "count", "The library's count, with no padding, truncation or tokens from the post-processor."
+    ),
     "bytes_per_token": Metric(
         "Bytes per token", "ratio", "UTF-8 bytes of the corpus over tokens. Higher is better only if nothing is lost."
     ),
@@ -70,6 +73,33 @@ METRICS = {
 }
 
 
+class CorpusFigures(TypedDict):
+    """The METRICS, and what goes with them."""
+
+    corpus: str
+    tokenizer: str
+    documents: int
+    chars: int
+    bytes: int
+    words: int
+    tokens: int
+    bytes_per_token: float
+    loss: float
+    fertility: float
+    continued_words: float
+    utilisation: float
+    renyi_efficiency: float
+    unknown_rate: float
+    byte_token_rate: float
+    lost_chars: int
+    unknown_chars: int
+    removed_chars: int
+    destroyed_whitespace: int
+    keeps_text: bool
+    note: str  # on anything odd
+    best: bool  # whether it has the fewest tokens among those that keep the text
+
+
 def renyi_efficiency(uses: Ints, order: float = RENYI_ORDER) -> float:
     """After Zouhar et al. 2023. Undefined for fewer than two distinct tokens."""
     if len(uses) < 2:
@@ -78,8 +108,9 @@ def renyi_efficiency(uses: Ints, order: float = RENYI_ORDER) -> float:
     return entropy / math.log(len(uses))
 
 
-def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outline) -> dict[str, Any]:
-    """Every metric, whether the tokenizer keeps the text, and a note on anything odd."""
+def figures(corpus: Corpus, size: Counter[str], count: RunningCount) -> CorpusFigures:
+    """`best` is left false, since it depends on the other tokenizers."""
+    totals, uses, outline = count.totals, count.uses, count.tokenizer.outline
     tokens = int(uses.sum())
     unspaced = _over(size["unspaced_chars"], size["chars"])
     words = 0 if unspaced > _TOLERATED_UNSPACED else size["words"]
@@ -92,6 +123,12 @@ def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outli
             f"Fertility and continued words are blank: {unspaced:.0%} of the text is in scripts written without spaces."
         )
     return {
+        "corpus": corpus.name,
+        "tokenizer": count.tokenizer.name,
+        "documents": corpus.reading.documents,
+        "chars": size["chars"],
+        "bytes": size["bytes"],
+        "words": size["words"],
         "tokens": tokens,
         "bytes_per_token": _over(size["bytes"], tokens),
         "loss": loss,
@@ -101,9 +138,13 @@ def figures(size: Counter[str], totals: Counter[str], uses: Ints, outline: Outli
         "renyi_efficiency": renyi_efficiency(uses),
         "unknown_rate": _over(totals["unknown_tokens"], tokens),
         "byte_token_rate": _over(totals["byte_tokens"], tokens),
-        **{name: totals[name] for name in LOSSES},
+        "lost_chars": totals["lost_chars"],
+        "unknown_chars": totals["unknown_chars"],
+        "removed_chars": totals["removed_chars"],
+        "destroyed_whitespace": totals["destroyed_whitespace"],
         "keeps_text": loss - whitespace <= TOLERATED_CHARS and whitespace <= TOLERATED_WHITESPACE and not fails,
         "note": " ".join(notes),
+        "best": False,
     }
 
 

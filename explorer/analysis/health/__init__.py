@@ -1,4 +1,4 @@
-"""What is wrong with a tokenizer, and how to mend it. A check is a function from an Engine to Findings."""
+"""What is wrong with a tokenizer, and how to mend it. A check is a function from a Backend to Findings."""
 
 from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.repair import Repair

@@ -1,17 +1,13 @@
 """One thing that a check found."""
 
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from explorer.analysis.vocabulary.table import Entry, token_table
-from explorer.tokenizer.document import Config
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.settings import quote
+from explorer.analysis.vocabulary.records import VocabularyEntry
+from explorer.tokenizer.editing import Edit
 
 # An error loses text, fails, or gives the model wrong ids. A warning is probably not meant. A note is worth knowing.
 Severity = Literal["error", "warning", "note"]
-Edit = Callable[[Engine, Config], None]
 
 TITLES = {
     "cannot-encode": "It cannot encode",
@@ -24,8 +20,8 @@ TITLES = {
     "unknown-not-in-vocabulary": "The unknown token is not in the vocabulary",
     "missing-digits": "Some digits are missing",
     "splits-at-marks": "Words are cut at vowel signs",
-    "template-broken": "The template is broken",
-    "template-id": "The template has a wrong id",
+    "template-broken": "The post-processor is broken",
+    "template-id": "The post-processor has a wrong id",
     "padding-id": "Padding has a wrong id",
     "saved-padding": "Padding is left in the file",
     "saved-truncation": "Truncation is left in the file",
@@ -68,8 +64,10 @@ TITLES = {
     "refused-by-0.23": "tokenizers 0.23 refuses this file",
     "refused-by-1.x": "tokenizers 1.x refuses this file",
 }
-_MOST_SHOWN = 24
-_MOST_NAMED = 4
+
+
+# A repaired copy is always clean JSON in format 1.0, so these need no edit.
+ALWAYS_REPAIRED = ("refused-file", "refused-by-0.23")
 
 
 class Fix(NamedTuple):
@@ -88,31 +86,8 @@ class Finding:
     token_ids: tuple[int, ...] = field(default=(), repr=False)
     example: str | None = None  # a text that shows it
     fix: Fix | None = field(default=None, repr=False, compare=False)
-    tokens: tuple[Entry, ...] = field(default=(), repr=False)  # the first few of `token_ids`, spelled out
+    tokens: tuple[VocabularyEntry, ...] = field(default=(), repr=False)  # the first few of `token_ids`, spelled out
 
     @property
     def title(self) -> str:
         return TITLES[self.code]
-
-
-def entries(engine: Engine, token_ids: Sequence[int]) -> tuple[Entry, ...]:
-    table = engine.derived(token_table)
-    rows = [row for token_id in token_ids[:_MOST_SHOWN] for row in table.rows_of(token_id)]
-    return tuple(map(table.entry, rows[:_MOST_SHOWN]))
-
-
-def listed(items: Iterable[str]) -> str:
-    """The first few, in a phrase: "a, b and 7 more"."""
-    named = list(items)
-    if len(named) > _MOST_NAMED:
-        named = [*named[: _MOST_NAMED - 1], f"{len(named) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
-
-
-def quoted(texts: Iterable[str]) -> str:
-    return listed(map(quote, texts))
-
-
-def count_of(count: int, one: str, several: str) -> str:
-    """A number, with the words that agree with it: "1 token is", "2 tokens are"."""
-    return f"{count:,} {one if count == 1 else several}"

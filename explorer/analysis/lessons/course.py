@@ -45,7 +45,7 @@ def _read_folder(folder: Path) -> Course:
         slug = name["slug"].lower()
         try:
             if slug in lessons:
-                raise ExplorerError(f'Another file is also named "{slug}", apart from its number. Rename one.')
+                raise ExplorerError(f'Another file is also named "{slug}", apart from its number.', "Rename one.")
             lessons[slug] = parse_lesson(slug, (folder / name[0]).read_bytes())
         except ExplorerError as error:
             problems.append(f"The lesson {name[0]} is left out. {error}")

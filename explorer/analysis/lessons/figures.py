@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from explorer.analysis.corpus.languages import passage, passage_corpora, premiums
 from explorer.analysis.lessons.prose import Figure
-from explorer.analysis.segmentation import Segmentation, segment
+from explorer.analysis.segmentation.result import Segmentation, segment
 from explorer.tokenizer.handle import Tokenizer
 
 _MOST_LISTED = 16
 _SENTENCE = 3  # of the passage; the shortest
 
 
-class Count(NamedTuple):
+class Quantity(NamedTuple):
     number: int
     noun: str
 
@@ -25,7 +25,7 @@ class Listing(NamedTuple):
     more: bool  # whether some were left off
 
 
-Value = str | Count | Listing
+Value = str | Quantity | Listing
 
 
 def sentence_in(language: str) -> str:
@@ -50,10 +50,10 @@ def _premium(tokenizer: Tokenizer, language: str) -> str:
 
 # Of a text: the example's box, or the one in quotes. Template tokens are left out, as in the example's view.
 FIGURES: dict[str, Callable[[Segmentation], Value]] = {
-    "tokens": lambda each: Count(each.count, "token"),
-    "characters": lambda each: Count(len(each.text), "character"),
-    "bytes": lambda each: Count(len(each.text.encode()), "byte"),
-    "unspelled": lambda each: Count(len(each.alignment.lost) + len(each.unknown_positions), "character"),
+    "tokens": lambda each: Quantity(each.count, "token"),
+    "characters": lambda each: Quantity(len(each.text), "character"),
+    "bytes": lambda each: Quantity(len(each.text.encode()), "byte"),
+    "unspelled": lambda each: Quantity(len(each.alignment.lost) + len(each.unknown_positions), "character"),
     "pieces": _pieces,
     "ids": lambda each: _listing(each.ids),
     "input": lambda each: _pieces(replace(each, add_special_tokens=True)),
@@ -61,12 +61,12 @@ FIGURES: dict[str, Callable[[Segmentation], Value]] = {
 TOKENIZER_FIGURES: dict[str, Callable[[Tokenizer], Value]] = {
     "name": lambda tokenizer: tokenizer.name,
     "model": lambda tokenizer: tokenizer.outline.model,
-    "vocabulary": lambda tokenizer: Count(tokenizer.outline.vocab_size, "token"),
-    "merges": lambda tokenizer: Count(tokenizer.outline.merges, "merge"),
+    "vocabulary": lambda tokenizer: Quantity(tokenizer.outline.vocab_size, "token"),
+    "merges": lambda tokenizer: Quantity(tokenizer.outline.merges, "merge"),
 }
 LANGUAGE_FIGURES: dict[str, Callable[[Tokenizer, str], Value]] = {
     "language": lambda _, language: language,
-    "english": lambda tokenizer, _: Count(segment(tokenizer, sentence_in("English"), False).count, "token"),
+    "english": lambda tokenizer, _: Quantity(segment(tokenizer, sentence_in("English"), False).count, "token"),
     "premium": _premium,
 }
 

@@ -1,7 +1,6 @@
 """One lesson file, checked. docs/lessons.md describes the format."""
 
 import io
-import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from explorer import limits
 from explorer.analysis.corpus.languages import passage
 from explorer.analysis.lessons.figures import FIGURES, LANGUAGE_FIGURES, TOKENIZER_FIGURES
 from explorer.analysis.lessons.prose import Figure, Prose, figures_in, parse_prose
-from explorer.errors import ExplorerError
-from explorer.tokenizer import hub
+from explorer.errors import ExplorerError, about
+from explorer.tokenizer.sources import hub_address
 
 VIEWS = ("tokens", "steps", "training")
 _REQUIRED = ("title", "intro", "question")
@@ -55,10 +54,10 @@ def parse_lesson(slug: str, data: bytes) -> Lesson:
     _check_choice("view", lesson.view, VIEWS)
     if lesson.language is not None:
         _check_choice("language", lesson.language, passage())
-    if lesson.offer is not None and not hub.is_hub_name(lesson.offer):
+    if lesson.offer is not None and not hub_address.is_hub_name(lesson.offer):
         raise ExplorerError('"offer" must be a name on the Hub, such as "openai-community/gpt2".')
     if lesson.view == "training" and (unused := sorted(fields.keys() & {"tokenizers", "offer", "language"})):
-        raise ExplorerError(f'A training lesson makes its own tokenizer from its example. Remove "{unused[0]}".')
+        raise ExplorerError("A training lesson makes its own tokenizer from its example.", f'Remove "{unused[0]}".')
     for figure in lesson.figures:
         _check_figure(figure, lesson)
     return lesson
@@ -68,16 +67,15 @@ def _read_toml(data: bytes) -> dict[str, Any]:
     try:
         source = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise ExplorerError("This file is not in UTF-8. Save it again with that encoding.") from None
+        raise ExplorerError("This file is not in UTF-8.", "Save it again with that encoding.") from None
     try:
         return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
         # Quoting the line shows up what an editor hides, such as a no-break space.
-        place = re.search(r"at line (\d+)", str(error))
-        line = source.split("\n")[int(place[1]) - 1] if place else ""
+        line = source.split("\n")[error.lineno - 1]
         raise ExplorerError(
-            f"This is not valid TOML: {error}{f' in {line[:50]!r}' if line else ''}. "
-            'Write key = "text", with straight quotes, or three of them around several lines.'
+            f"This is not valid TOML: {error}{f' in {line[:50]!r}' if line else ''}.",
+            'Write key = "text", with straight quotes, or three of them around several lines.',
         ) from None
 
 
@@ -86,20 +84,18 @@ def _fields(data: bytes) -> dict[str, Any]:
     for key, value in fields.items():
         _check_choice("key", key, _KEYS)
         if key != "tokenizers" and not isinstance(value, str):
-            raise ExplorerError(f'"{key}" must be text. Put it between quotes.')
+            raise ExplorerError(f'"{key}" must be text.', "Put it between quotes.")
     for key in _REQUIRED:
         if not fields.get(key, "").strip():
-            raise ExplorerError(f'"{key}" is missing. Every lesson has a title, an intro and a question.')
+            raise ExplorerError(f'"{key}" is missing.', "Every lesson has a title, an intro and a question.")
     if ("example" in fields) == ("language" in fields):
         raise ExplorerError('Give either "example", the text that the box starts with, or "language".')
     return fields
 
 
 def _prose(fields: dict[str, Any], key: str) -> Prose:
-    try:
+    with about(f'In "{key}"'):
         return parse_prose(fields.get(key, ""))
-    except ExplorerError as error:
-        raise ExplorerError(f'In "{key}", {error}') from None
 
 
 def _tokenizers(fields: dict[str, Any]) -> tuple[str, ...]:
@@ -115,11 +111,12 @@ def _check_figure(figure: Figure, lesson: Lesson) -> None:
     if figure.name in LANGUAGE_FIGURES and lesson.language is None:
         raise ExplorerError(f'The figure {{{figure.name}}} needs a lesson with a "language".')
     if figure.text is not None and figure.name not in FIGURES:
-        raise ExplorerError(f"The figure {{{figure.name}}} takes no text. Remove the part in quotes.")
+        raise ExplorerError(f"The figure {{{figure.name}}} takes no text.", "Remove the part in quotes.")
     if not 1 <= figure.tokenizer <= len(lesson.tokenizers):
         raise ExplorerError(
             f'The figure {{{figure.name}}} asks for tokenizer {figure.tokenizer}, but "tokenizers" lists '
-            f"{len(lesson.tokenizers)}. They are counted from 1."
+            f"{len(lesson.tokenizers)}.",
+            "They are counted from 1.",
         )
 
 
@@ -127,4 +124,4 @@ def _check_choice(what: str, given: str, choices: Collection[str]) -> None:
     if given not in choices:
         close = get_close_matches(given, list(choices), n=1, cutoff=0.7)
         remedy = f'Did you mean "{close[0]}"?' if close else f"Choose from {', '.join(choices)}."
-        raise ExplorerError(f'There is no {what} "{given[:60]}". {remedy}')
+        raise ExplorerError(f'There is no {what} "{given[:60]}".', remedy)

@@ -42,8 +42,8 @@ def parse_prose(source: str) -> Prose:
         if match["stray"]:
             near = source[max(match.start() - 10, 0) : match.start() + 30]
             raise ExplorerError(
-                f'the brace in {near!r} is not a figure. Write {{tokens}} or {{tokens "some text" 2}}, with straight '
-                "quotes, or put the brace in `backticks`."
+                f"The brace in {near!r} is not a figure.",
+                'Write {tokens} or {tokens "some text" 2}, with straight quotes, or put the brace in `backticks`.',
             )
         if match["blank_line"]:
             paragraphs.append([])
@@ -62,7 +62,7 @@ def _part(match: re.Match[str]) -> Run | Figure:
     try:
         text = json.loads(match["text"], strict=False).encode().decode() if match["text"] else None
     except ValueError:  # also a lone surrogate
-        raise ExplorerError(rf"{match[0]} has a backslash that is not \n, \t, \" or \\. Double it.") from None
+        raise ExplorerError(rf"{match[0]} has a backslash that is not \n, \t, \" or \\.", r"Double it.") from None
     return Figure(match["name"], text, int(match["tokenizer"] or 1))
 
 

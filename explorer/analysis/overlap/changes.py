@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
-from explorer.analysis.health.mismatch import space_that_the_pipeline_misses
 from explorer.analysis.overlap.matching import pair_up, unmatched
-from explorer.analysis.overlap.recipe import MergeChange, SettingChange, changes_since, recipe
+from explorer.analysis.overlap.records import MERGE_CHANGE_COLUMNS, MergeChange, SettingChange
 from explorer.analysis.overlap.sides import Side, paired
-from explorer.analysis.vocabulary.table import Bools
+from explorer.analysis.overlap.worker.settings import all_but_vocabulary, changes_since
+from explorer.analysis.tables import DataFrame, data_frame
+from explorer.analysis.vocabulary.worker.spaces import space_that_the_pipeline_misses
+from explorer.arrays import Bools, Ints
 from explorer.display import Displayable
-from explorer.tokenizer.alignment import Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +26,7 @@ class Changes(Displayable):
     renumbered_rows: tuple[Ints, Ints]
     reassigned_rows: tuple[Ints, Ints]
     ids_gone: int
-    merge_rows: list[tuple[Any, ...]]
+    merge_rows: list[MergeChange]
     setting_rows: list[SettingChange]
 
     def __repr__(self) -> str:
@@ -62,44 +59,40 @@ class Changes(Displayable):
             )
         if not any(counts.values()):
             return "Nothing changed: the tokens, ids, merges and settings are the same."
-        growth = " A model needs an embedding for each new id." * bool(counts["added"])
+        growth = " A model needs an embedding for each new id." if counts["added"] else ""
         return f"Every old id still means the same, though a text may now get other tokens.{growth}"
 
     @cached_property
-    def added(self) -> "pd.DataFrame":
+    def added(self) -> DataFrame:
         return self.new.tokens(self.added_rows)
 
     @cached_property
-    def removed(self) -> "pd.DataFrame":
+    def removed(self) -> DataFrame:
         return self.old.tokens(self.removed_rows)
 
     @cached_property
-    def renumbered(self) -> "pd.DataFrame":
+    def renumbered(self) -> DataFrame:
         """Tokens that both have, under different ids."""
         return self._paired(self.renumbered_rows)[["text", "old_piece", "old_id", "new_id"]].rename(
             columns={"old_piece": "piece"}
         )
 
     @cached_property
-    def reassigned(self) -> "pd.DataFrame":
+    def reassigned(self) -> DataFrame:
         """Ids that both have, for different tokens."""
         return self._paired(self.reassigned_rows)[["old_id", "old_piece", "new_piece"]].rename(columns={"old_id": "id"})
 
     @cached_property
-    def merges(self) -> "pd.DataFrame":
+    def merges(self) -> DataFrame:
         """Merges that were added, removed, or moved past others."""
-        import pandas as pd  # slow to import, and workers and the command line do without it
-
-        table = pd.DataFrame(self.merge_rows, columns=MergeChange._fields)
+        table = data_frame(self.merge_rows, columns=MERGE_CHANGE_COLUMNS)
         return table.astype({"old_rank": "Int64", "new_rank": "Int64"})
 
     @cached_property
-    def settings(self) -> "pd.DataFrame":
-        import pandas as pd
+    def settings(self) -> DataFrame:
+        return data_frame(self.setting_rows, columns=SettingChange._fields)
 
-        return pd.DataFrame(self.setting_rows, columns=SettingChange._fields)
-
-    def _paired(self, rows: tuple[Ints, Ints]) -> "pd.DataFrame":
+    def _paired(self, rows: tuple[Ints, Ints]) -> DataFrame:
         return paired(self.old.tokens(rows[0]), self.new.tokens(rows[1]), "old", "new")
 
 
@@ -121,7 +114,7 @@ def changes(old: Side, new: Side) -> Changes:
     # Ids are spread out, since `pair_up` tells repeats apart by adding to them.
     same_old, same_new = pair_up(was.ids << 24, now.ids << 24)
     reassigned = _mean_something_else(old, new, same_old, same_new)
-    old_recipe = old.tokenizer.run(recipe)
+    old_version = old.tokenizer.run(all_but_vocabulary)
     return Changes(
         old,
         new,
@@ -130,5 +123,5 @@ def changes(old: Side, new: Side) -> Changes:
         (kept_old[renumbered], kept_new[renumbered]),
         (same_old[reassigned], same_new[reassigned]),
         old.size - len(same_old),
-        *new.tokenizer.run(changes_since, old_recipe, chars=len(old_recipe) // 20),
+        *new.tokenizer.run(changes_since, old_version, chars=len(old_version) // 20),
     )

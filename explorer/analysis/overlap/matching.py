@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from explorer.analysis.overlap.lexicon import Lexicon
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.overlap.records import Lexicon
+from explorer.arrays import Ints
 
 SAME_MARKS = (
     "Tokens match if they stand for the same bytes in the same place in a word: “Ġthe”, “▁the” and WordPiece's “the” "

@@ -4,21 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal, TypedDict
 
 import numpy as np
 
 from explorer.analysis.overlap.changes import Changes, changes
-from explorer.analysis.overlap.lexicon import lexicon
 from explorer.analysis.overlap.matching import DIFFERENT_MARKS, SAME_MARKS, match, pair_up, unmatched
 from explorer.analysis.overlap.sides import Side, paired
+from explorer.analysis.overlap.worker.lexicon import lexicon
+from explorer.analysis.tables import DataFrame, data_frame
+from explorer.arrays import Ints
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
-from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.sources import load_all
-
-if TYPE_CHECKING:
-    import pandas as pd
+from explorer.tokenizer.loading import Source, load_all
 
 Part = Literal["shared", "only_first", "only_second"]
 _ALL = slice(None)
@@ -47,19 +45,19 @@ class Overlap(Displayable):
         return SAME_MARKS if self.first.lexicon.marks == self.second.lexicon.marks else DIFFERENT_MARKS
 
     @cached_property
-    def shared(self) -> "pd.DataFrame":
+    def shared(self) -> DataFrame:
         """One row a token that both have, with its id and piece in each."""
         return self.tokens("shared")
 
     @cached_property
-    def only_first(self) -> "pd.DataFrame":
+    def only_first(self) -> DataFrame:
         return self.tokens("only_first")
 
     @cached_property
-    def only_second(self) -> "pd.DataFrame":
+    def only_second(self) -> DataFrame:
         return self.tokens("only_second")
 
-    def tokens(self, part: Part, script: str | None = None, page: slice = _ALL) -> "pd.DataFrame":
+    def tokens(self, part: Part, script: str | None = None, page: slice = _ALL) -> DataFrame:
         """A part, its tokens in one script, or a page of those. Special tokens and single characters come last."""
         side, rows = self._part(part)
         chosen = np.flatnonzero(side.in_script(script)[rows])
@@ -69,12 +67,10 @@ class Overlap(Displayable):
         return side.tokens(rows[chosen])
 
     @cached_property
-    def by_script(self) -> "pd.DataFrame":
+    def by_script(self) -> DataFrame:
         """How many tokens of each script are shared, and how many only one has."""
-        import pandas as pd  # slow to import, and workers and the command line do without it
-
         counts = {part: side.script_counts(rows) for part in PARTS for side, rows in [self._part(part)]}
-        table = pd.DataFrame(counts).fillna(0).astype(int).rename_axis("script")
+        table = data_frame(counts).fillna(0).astype(int).rename_axis("script")
         return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index].reset_index()
 
     @cached_property
@@ -111,6 +107,14 @@ class Overlap(Displayable):
         return side, unmatched(rows, side.size)
 
 
+class OverlapRow(TypedDict):
+    tokenizer: str
+    other: str
+    size: int
+    shared: int
+    share: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Overlaps(Displayable):
     """Each pair of several tokenizers."""
@@ -123,7 +127,7 @@ class Overlaps(Displayable):
     def __repr__(self) -> str:
         return f"<Overlaps of {', '.join(side.name for side in self.sides)}>"
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[OverlapRow]:
         return [
             {"tokenizer": a, "other": b, "size": size, "shared": pair.count, "share": pair.count / (size or 1)}
             for (a, b), pair in self.pairs.items()
@@ -131,14 +135,12 @@ class Overlaps(Displayable):
         ]
 
     @property
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> DataFrame:
         """For each ordered pair, how many tokens are shared, and what share of the first's vocabulary that is."""
-        import pandas as pd
-
-        return pd.DataFrame(self.rows())
+        return data_frame(self.rows())
 
 
-def overlaps(tokenizers: Iterable[Any]) -> Overlaps:
+def overlaps(tokenizers: Iterable[Source]) -> Overlaps:
     sides = tuple(Side(tokenizer, tokenizer.run(lexicon)) for tokenizer in load_all(tokenizers))
     if len(sides) < 2:
         raise ExplorerError("Overlap takes at least two tokenizers.")
@@ -152,6 +154,6 @@ def overlaps(tokenizers: Iterable[Any]) -> Overlaps:
     return Overlaps(sides, {(a, b): pairs[a, b] for a in names for b in names if a != b})
 
 
-def overlap(first: Any, second: Any) -> Overlap:
+def overlap(first: Source, second: Source) -> Overlap:
     """The tokens that two tokenizers share by meaning, so that `Ġthe` and `▁the` are one token."""
     return next(iter(overlaps([first, second]).pairs.values()))

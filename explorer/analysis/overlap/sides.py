@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.analysis.overlap.lexicon import Lexicon, piece_digests
-from explorer.analysis.vocabulary.columns import pack
-from explorer.analysis.vocabulary.table import Bools
-from explorer.tokenizer.alignment import Ints
+from explorer.analysis.overlap.records import Lexicon
+from explorer.analysis.overlap.worker.lexicon import piece_digests
+from explorer.analysis.tables import DataFrame
+from explorer.analysis.vocabulary.worker.columns import pack
+from explorer.arrays import Bools, Ints
 from explorer.tokenizer.handle import Tokenizer
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +31,7 @@ class Side:
         """A digest of each token as the file spells it."""
         return self.tokenizer.run(piece_digests)
 
-    def tokens(self, rows: Ints) -> "pd.DataFrame":
+    def tokens(self, rows: Ints) -> DataFrame:
         return self.tokenizer.run(pack, rows).to_frame()[["text", "script", "id", "piece"]]
 
     def in_script(self, script: str | None) -> Bools:
@@ -46,7 +43,7 @@ class Side:
         return {name: count for name, count in zip(self.lexicon.script_names, counts, strict=False) if count}
 
 
-def paired(first: "pd.DataFrame", second: "pd.DataFrame", first_name: str, second_name: str) -> "pd.DataFrame":
+def paired(first: DataFrame, second: DataFrame, first_name: str, second_name: str) -> DataFrame:
     """Two tables of tokens side by side, row for row."""
     return first[["text", "script"]].assign(
         **{

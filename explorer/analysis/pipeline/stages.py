@@ -23,7 +23,7 @@ def joined(*sentences: Sentence) -> Sentence:
 
 
 class Item(NamedTuple):
-    """A stretch of text, a word or a token."""
+    """Some text, a pre-token or a token."""
 
     text: str
     kind: str = "text"  # as in a segmentation's tokens
@@ -33,6 +33,8 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Stage:
+    """The one named "template" is the post-processor."""
+
     name: str  # added tokens, normalizer, pre-tokenizer, model, truncation, template, padding or decoder
     component: str | None  # its type in the file; None if the file has no such stage
     sentence: Sentence

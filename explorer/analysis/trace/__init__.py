@@ -1,9 +1,10 @@
-"""Why did my text become these tokens? Each model's algorithm, written out so that it can be watched.
+"""Why did my text become these tokens? Each model's algorithm, with a record of its steps so that it can be watched.
 
-Start with the model that you want to learn: `bpe`, `wordpiece`, `unigram` or `wordlevel`. Each turns one word into
-tokens and keeps a record of its steps. `whole_text` does that for every word, and checks the result with the library.
+To learn an algorithm, read `explorer/algorithms/` first. `bpe`, `wordpiece`, `unigram` and `wordlevel` here are the
+same, made fast and true to every setting. `worker` runs them on each word, and `result` checks them with the library.
 """
 
-from explorer.analysis.trace.whole_text import Trace, WordTrace, trace
+from explorer.analysis.trace.records import WordTrace
+from explorer.analysis.trace.result import Trace, trace
 
 __all__ = ["Trace", "WordTrace", "trace"]

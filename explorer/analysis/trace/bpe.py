@@ -1,15 +1,6 @@
-"""Byte-pair encoding (BPE), as in GPT-2 and Llama.
+"""BPE, as in `algorithms/bpe.py`.
 
-Training left a table of merges, in the order they were learned. A merge's place in that table is its rank.
-To tokenize a word:
-
-    start with one piece for each character (each byte, in a byte-level model)
-    while some pair of neighbours is in the table:
-        join the pair with the lowest rank; if it occurs more than once, the leftmost
-
-With the merges 1: `Ġ t`, 2: `e s`, 3: `Ġt es`, the word `Ġ t e s t` goes to `Ġt e s t`, `Ġt es t` and `Ġtes t`.
-
-Searching the whole word for each merge would take quadratic time. So, like the library, `merge_all` keeps the
+That searches the whole word for each merge, which takes quadratic time. Like the library, `merge_all` keeps the
 candidates in a heap, and after a merge looks only at the two pairs that are new. Dropout is never applied.
 """
 
@@ -17,12 +8,12 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
-from explorer.analysis.trace.replay import Action, Replay, moved
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.word_tokens import Symbol, bpe_symbols
+from explorer.analysis.trace.replay import Replay, StepAction, moved
+from explorer.tokenizer.spec import Spec
+from explorer.tokenizer.symbols import Symbol, bpe_symbols
 
 
-class Merge(NamedTuple):
+class MergeStep(NamedTuple):
     """One step: the piece made of `symbols[left:right]` joins the piece that begins at `right`."""
 
     rank: int
@@ -33,23 +24,9 @@ class Merge(NamedTuple):
     rank_after: int | None
 
 
-def merge_ranks(engine: Engine) -> dict[tuple[int, int], int]:
-    """The rank of each pair of ids, from 1. A pair that is listed twice keeps its later rank."""
-    vocab = engine.vocab
-    return {(vocab[left], vocab[right]): rank for rank, (left, right) in enumerate(engine.model["merges"], 1)}
-
-
-def merged_piece(engine: Engine, rank: int) -> str:
-    """The piece that a merge makes. With a prefix, `un` and `##do` make `undo`."""
-    left, right = engine.model["merges"][rank - 1]
-    if prefix := engine.spelling.prefix:
-        right = right.encode()[len(prefix.encode()) :].decode()  # the library cuts by length, without looking
-    return str(left + right)
-
-
-def merge_all(engine: Engine, symbols: list[Symbol]) -> tuple[list[int | None], list[Merge], list[Symbol]]:
+def merge_all(spec: Spec, symbols: list[Symbol]) -> tuple[list[int | None], list[MergeStep], list[Symbol]]:
     """The ranks of the starting pairs, the merges in the order they happen, and the pieces that are left."""
-    table = engine.derived(merge_ranks)
+    table = spec.merges.ranks
     # Each piece is filed under the position of its first symbol, and knows where its neighbours are.
     pieces = dict(enumerate(symbols))
     before = list(range(-1, len(symbols)))
@@ -73,11 +50,11 @@ def merge_all(engine: Engine, symbols: list[Symbol]) -> tuple[list[int | None], 
         if rank_at(left) != rank:
             continue  # an earlier merge took one of this pair's pieces
         right = after[left]
-        first, second, piece = pieces[left], pieces.pop(right), merged_piece(engine, rank)
-        pieces[left] = Symbol(engine.vocab[piece], piece, min(first.start, second.start), max(first.end, second.end))
+        first, second, piece = pieces[left], pieces.pop(right), spec.merges.result(rank)
+        pieces[left] = Symbol(spec.vocab[piece], piece, min(first.start, second.start), max(first.end, second.end))
         after[left] = after[right]
         before[after[right]] = left
-        merges.append(Merge(rank, left, right, pieces[left], nominate(before[left]), nominate(left)))
+        merges.append(MergeStep(rank, left, right, pieces[left], nominate(before[left]), nominate(left)))
     return starting_ranks, merges, list(pieces.values())
 
 
@@ -85,7 +62,7 @@ def merge_all(engine: Engine, symbols: list[Symbol]) -> tuple[list[int | None], 
 class BpeReplay(Replay):
     symbols: list[Symbol]  # the pieces that it starts from
     starting_ranks: list[int | None]  # one for each pair of neighbouring symbols
-    merges: list[Merge]
+    merges: list[MergeStep]
     unknown_id: int | None
 
     @property
@@ -103,9 +80,9 @@ class BpeReplay(Replay):
             del pieces[merge.right]
         return pieces
 
-    def action_at(self, step: int) -> Action | None:
+    def action_at(self, step: int) -> StepAction | None:
         merge = self.merges[step - 1] if step else None
-        return Action(merge.result.piece, merge.result.id, rank=merge.rank) if merge else None
+        return StepAction(merge.result.piece, merge.result.id, rank=merge.rank) if merge else None
 
     def between(self, first: int, end: int) -> Self:
         """No merge crosses the edge of a final token, so the merges inside some tokens tell their whole story."""
@@ -134,14 +111,14 @@ class Shortcut(Replay):
     def pieces_at(self, step: int) -> list[str]:
         return [self.word] if step else self.long_way.pieces_at(0)
 
-    def action_at(self, step: int) -> Action | None:
-        return Action(self.word, self.tokens[0].id) if step else None
+    def action_at(self, step: int) -> StepAction | None:
+        return StepAction(self.word, self.tokens[0].id) if step else None
 
 
-def replay_bpe(engine: Engine, word: str) -> BpeReplay | Shortcut:
-    symbols, dropped = bpe_symbols(engine, word)
-    starting_ranks, merges, tokens = merge_all(engine, symbols)
-    replay = BpeReplay(word, tokens, dropped, symbols, starting_ranks, merges, engine.unknown_id)
-    if engine.model["ignore_merges"] and word in engine.vocab:
-        return Shortcut(word, [Symbol(engine.vocab[word], word, 0, len(word))], [], replay)
+def replay_bpe(spec: Spec, word: str) -> BpeReplay | Shortcut:
+    symbols, dropped = bpe_symbols(spec, word)
+    starting_ranks, merges, tokens = merge_all(spec, symbols)
+    replay = BpeReplay(word, tokens, dropped, symbols, starting_ranks, merges, spec.unknown_id)
+    if spec.ignores_merges and word in spec.vocab:
+        return Shortcut(word, [Symbol(spec.vocab[word], word, 0, len(word))], [], replay)
     return replay

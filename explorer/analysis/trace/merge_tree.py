@@ -1,11 +1,12 @@
 """A BPE replay seen whole: every piece and every pair that ever existed, and the steps that it lived through."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge as interleave
+from itertools import accumulate
 
 from explorer.analysis.trace.bpe import BpeReplay
-from explorer.tokenizer.word_tokens import Symbol
+from explorer.tokenizer.symbols import Symbol
 
 
 @dataclass(eq=False)
@@ -23,7 +24,7 @@ class Node:
 
 
 @dataclass(eq=False)
-class Pair:
+class Neighbours:
     """Two neighbouring pieces, which meet just before `symbols[position]`."""
 
     position: int
@@ -46,9 +47,22 @@ def merge_tree(replay: BpeReplay) -> list[Node]:
     return nodes
 
 
-def pairs(replay: BpeReplay) -> list[Pair]:
+def lifetimes(replay: BpeReplay) -> Iterator[tuple[Node, int, int | None]]:
+    """Each piece, with the N from which and until which it is a token if only the first N merges are kept.
+
+    BPE with fewer merges takes the same steps, and stops at the first whose merge it lacks. So a step needs its own
+    merge, and those of all the steps before it. Training applies its merges in the same way, one N after another.
+    """
+    needs = list(accumulate((merge.rank for merge in replay.merges), max, initial=0))
+    for node in sorted(merge_tree(replay), key=lambda node: node.first):
+        made, merged = needs[node.born], node.merged and needs[node.merged]
+        if made != merged:
+            yield node, made, merged
+
+
+def pairs(replay: BpeReplay) -> list[Neighbours]:
     """A merge ends three pairs, its own and one on each side, and makes two."""
-    found = [Pair(position, rank) for position, rank in enumerate(replay.starting_ranks, 1)]
+    found = [Neighbours(position, rank) for position, rank in enumerate(replay.starting_ranks, 1)]
     current = {pair.position: pair for pair in found}
     for merge, node in zip(replay.merges, merge_tree(replay)[len(replay.symbols) :], strict=True):
         winner = current.pop(merge.right)
@@ -56,7 +70,7 @@ def pairs(replay: BpeReplay) -> list[Pair]:
         for position, rank in ((node.first, merge.rank_before), (node.end, merge.rank_after)):
             if position in current:
                 current[position].gone = node.born
-                current[position] = Pair(position, rank, node.born)
+                current[position] = Neighbours(position, rank, node.born)
                 found.append(current[position])
     return found
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from explorer import limits
 from explorer.analysis.text import check_text
-from explorer.analysis.trace.whole_text import Trace, WordTrace, trace
+from explorer.analysis.trace.records import WordTrace
+from explorer.analysis.trace.result import Trace, trace
 from explorer.tokenizer.handle import Tokenizer
 
 PASSAGE_CHARS = 300
@@ -35,16 +36,19 @@ def passage(tokenizer: Tokenizer, text: str, number: int = 0, plain_specials: bo
     cuts, most = tokenizer.outline.cuts, limits.STEPPED_WORD_CHARS
     start, end = number * PASSAGE_CHARS, min((number + 1) * PASSAGE_CHARS, len(text))
     left, right = cuts.previous_cut(text, start + 1), cuts.next_cut(text, end)
-    lead = cuts.leads[text[left]] if left else ""
+    after_cut = left > 0
     if not (in_context := right - left <= most):
         block = start - start % most
-        left, right, lead = max(left, block), min(right, max(block + most, end)), lead if left >= block else ""
-    traced, shift = trace(tokenizer, lead + text[left:right], plain_specials=plain_specials), left - len(lead)
-    return Passage(words_within(traced.words, start - shift, end - shift, len(lead)), traced, shift, in_context)
+        left, right, after_cut = max(left, block), min(right, max(block + most, end)), after_cut and left >= block
+    excerpt = cuts.excerpt(text, left, right, after_cut)
+    traced, shift = trace(tokenizer, excerpt.text, plain_specials=plain_specials), excerpt.shift
+    return Passage(
+        words_within(traced.words, start - shift, end - shift, excerpt.prefix_length), traced, shift, in_context
+    )
 
 
-def words_within(words: list[WordTrace], start: int, end: int, lead: int = 0) -> list[WordTrace]:
-    """The words, and parts of long words, that touch a stretch. Tokens in the first `lead` characters are left out."""
+def words_within(words: list[WordTrace], start: int, end: int, prefix_length: int = 0) -> list[WordTrace]:
+    """The words, and parts of long words, that touch a span, without the tokens of a context prefix."""
     shown, room = [], _MOST_TOKENS
     for word in words:
         if word.start >= end or room <= 0:
@@ -54,7 +58,9 @@ def words_within(words: list[WordTrace], start: int, end: int, lead: int = 0) ->
         edges, place = [0, *_inner_edges(word)], word.token_starts.__getitem__
         first, last = 0, len(word.token_starts)
         if last:
-            first = max(edges[max(bisect_right(edges, start, key=place) - 1, 0)], bisect_left(word.token_starts, lead))
+            first = max(
+                edges[max(bisect_right(edges, start, key=place) - 1, 0)], bisect_left(word.token_starts, prefix_length)
+            )
             last = next((edge for edge in edges if edge > first and (place(edge) >= end or edge > first + room)), last)
             if first == last:
                 continue

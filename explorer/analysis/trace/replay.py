@@ -1,11 +1,11 @@
 """What the four models' records have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.word_tokens import Symbol
+from explorer.tokenizer.spec import Spec
+from explorer.tokenizer.symbols import Symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Replay:
     def pieces_at(self, step: int) -> list[str]:
         return [token.piece for token in self.tokens] if step == self.last_step else [self.word]
 
-    def action_at(self, step: int) -> Action | None:
+    def action_at(self, step: int) -> StepAction | None:
         """What the model did to reach a step, if that made a piece."""
         return None
 
@@ -45,11 +45,11 @@ class Replay:
         return start, self.word[start:stop], moved(self.tokens[first:end], -start), lost
 
 
-class AddedToken(Replay):
+class AddedTokenReplay(Replay):
     """An added token is cut out of the text beforehand, and never reaches the model."""
 
 
-class Action(NamedTuple):
+class StepAction(NamedTuple):
     piece: str
     id: int | None
     rank: int | None = None  # BPE: the merge's place in the table, from 1
@@ -57,7 +57,7 @@ class Action(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Step:
+class ReplayStep:
     replay: Replay
     number: int
 
@@ -70,7 +70,7 @@ class Step:
         return self.replay.pieces_at(self.number)
 
     @property
-    def action(self) -> Action | None:
+    def action(self) -> StepAction | None:
         return self.replay.action_at(self.number)
 
 
@@ -78,13 +78,8 @@ def moved(symbols: Iterable[Symbol], by: int) -> list[Symbol]:
     return [symbol._replace(start=symbol.start + by, end=symbol.end + by) for symbol in symbols]
 
 
-def unknown_word(engine: Engine, word: str) -> tuple[list[Symbol], list[int]]:
+def unknown_word(spec: Spec, word: str) -> tuple[list[Symbol], list[int]]:
     """The tokens and lost characters of a word that the model gives up on. (The library raises, where we lose it.)"""
-    if engine.unknown_id is None:
+    if spec.unknown_id is None:
         return [], list(range(len(word)))
-    return [Symbol(engine.unknown_id, engine.model["unk_token"], 0, len(word))], []
-
-
-def piece_lengths(engine: Engine) -> Sequence[int]:
-    """The lengths that pieces have, longest first. Nothing of another length is worth looking up."""
-    return sorted(set(map(len, engine.vocab)) - {0}, reverse=True)
+    return [Symbol(spec.unknown_id, spec.unknown_piece or "", 0, len(word))], []

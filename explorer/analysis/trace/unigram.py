@@ -1,13 +1,6 @@
-"""Unigram, as in T5 and XLM-R. Of all the ways to split a word, it picks the most probable.
+"""Unigram, as in `algorithms/unigram.py`, with unknown characters and byte fallback.
 
-Each piece has a score, the logarithm of its probability, and a split's score is the sum of its pieces' scores.
 Drawn as edges over the word, the pieces that occur in it form a lattice, and a split is a path through that.
-There are exponentially many paths, but the Viterbi algorithm needs only one pass:
-
-    for each position, from left to right:
-        for each piece that ends here: total = the best total where it starts + its own score
-        keep the piece with the highest total; of equals, the longest
-    follow the kept pieces back from the end of the word
 """
 
 from collections.abc import Iterator
@@ -16,12 +9,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple, Self
 
-import orjson
-
-from explorer.analysis.trace.replay import Action, Replay, piece_lengths
-from explorer.tokenizer.engine import Engine
+from explorer.analysis.trace.replay import Replay, StepAction
 from explorer.tokenizer.pieces import FALLBACK_PIECES
-from explorer.tokenizer.word_tokens import Symbol
+from explorer.tokenizer.spec import Spec
+from explorer.tokenizer.symbols import Symbol
 
 # A character that is not a piece scores this much below the rarest piece.
 UNKNOWN_PENALTY = 10.0
@@ -37,28 +28,22 @@ class Edge(NamedTuple):
 Lattice = list[list[Edge]]  # for each character, the edges that end with it, longest first
 
 
-def piece_scores(engine: Engine) -> tuple[list[float], float]:
-    """Each id's score, and an unknown character's.
-
-    They are read back from the library, whose JSON parser can differ from Python's in the last bit. That decides ties.
-    """
-    scores = [score for _, score in orjson.loads(engine.library.model.__getstate__())["vocab"]]
-    return scores, min(scores, default=0.0) - UNKNOWN_PENALTY
+class Scores(NamedTuple):
+    by_id: list[float]
+    unknown: float
 
 
-def lattice_of(engine: Engine, word: str, first: int, last: int) -> Lattice:
+def lattice_of(spec: Spec, scores: Scores, word: str, first: int, last: int) -> Lattice:
     """Every piece that occurs in `word[first:last]`."""
-    vocab, lengths = engine.vocab, engine.derived(piece_lengths)
-    scores, unknown_score = engine.derived(piece_scores)
-    lattice = []
+    vocab, lattice = spec.vocab, []
     for end in range(first + 1, last + 1):
         edges = [
-            Edge(end - length, end, found, scores[found])
-            for length in lengths
+            Edge(end - length, end, found, scores.by_id[found])
+            for length in spec.piece_lengths
             if end - length >= first and (found := vocab.get(word[end - length : end])) is not None
         ]
         if word[end - 1] not in vocab:
-            edges.append(Edge(end - 1, end, None, unknown_score))
+            edges.append(Edge(end - 1, end, None, scores.unknown))
         lattice.append(edges)
     return lattice
 
@@ -82,11 +67,11 @@ def path_to(kept: list[Edge], end: int) -> list[Edge]:
     return path[::-1]
 
 
-def tokens_of(engine: Engine, word: str, path: list[Edge]) -> Iterator[Symbol]:
+def tokens_of(spec: Spec, word: str, path: list[Edge]) -> Iterator[Symbol]:
     """A run of unknown characters becomes its bytes, if the model has byte fallback, or else one unknown token."""
-    vocab = engine.vocab
-    for is_unknown, group in groupby(path, lambda edge: edge.id in (None, engine.unknown_id)):
-        if is_unknown and engine.unknown_id is None:
+    vocab = spec.vocab
+    for is_unknown, group in groupby(path, lambda edge: edge.id in (None, spec.unknown_id)):
+        if is_unknown and spec.unknown_id is None:
             continue
         edges = list(group)
         for start, end in [(edges[0].start, edges[-1].end)] if is_unknown else map(attrgetter("start", "end"), edges):
@@ -94,10 +79,10 @@ def tokens_of(engine: Engine, word: str, path: list[Edge]) -> Iterator[Symbol]:
                 yield Symbol(vocab[piece], piece, start, end)
                 continue
             spelled = [(FALLBACK_PIECES[byte], at) for at in range(start, end) for byte in word[at].encode()]
-            if engine.spelling.byte_fallback and all(byte in vocab for byte, _ in spelled):
+            if spec.spelling.byte_fallback and all(byte in vocab for byte, _ in spelled):
                 yield from (Symbol(vocab[byte], byte, at, at + 1) for byte, at in spelled)
-            elif engine.unknown_id is not None:
-                yield Symbol(engine.unknown_id, engine.model["vocab"][engine.unknown_id][0], start, end)
+            elif spec.unknown_id is not None:
+                yield Symbol(spec.unknown_id, spec.unknown_piece or "", start, end)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +102,9 @@ class UnigramReplay(Replay):
             return super().pieces_at(step)
         return [*(self.word[edge.start : edge.end] for edge in path_to(self.kept, step)), *self.word[step:]]
 
-    def action_at(self, step: int) -> Action | None:
+    def action_at(self, step: int) -> StepAction | None:
         edge = self.kept[step - 1] if 0 < step < self.last_step else None
-        return Action(self.word[edge.start : edge.end], edge.id, score=edge.score) if edge else None
+        return StepAction(self.word[edge.start : edge.end], edge.id, score=edge.score) if edge else None
 
     def best_splits(self, count: int) -> list[list[Edge]]:
         """The winner and the runners-up: Viterbi again, keeping `count` ways to reach each position instead of one."""
@@ -137,7 +122,7 @@ class UnigramReplay(Replay):
         return splits
 
     def between(self, first: int, end: int) -> Self:
-        """Any stretch of the best path is the best path over that stretch."""
+        """Any part of the best path is the best path over that part."""
         start, word, tokens, lost = self._excerpt(first, end)
         lattice = [
             [edge._replace(start=edge.start - start, end=edge.end - start) for edge in edges if edge.start >= start]
@@ -146,20 +131,20 @@ class UnigramReplay(Replay):
         return type(self)(word, tokens, lost, lattice, *viterbi(lattice, self.totals[start]))
 
 
-def replay_unigram(engine: Engine, word: str) -> UnigramReplay:
-    lattice = lattice_of(engine, word, 0, len(word))
+def replay_unigram(spec: Spec, scores: Scores, word: str) -> UnigramReplay:
+    lattice = lattice_of(spec, scores, word, 0, len(word))
     kept, totals = viterbi(lattice)
     lost = []
-    if engine.unknown_id is None and any(edge.id is None for edge in kept):
+    if spec.unknown_id is None and any(edge.id is None for edge in kept):
         # Here the library raises. We lose the characters that are not pieces, and start afresh after each.
-        lost = [index for index, char in enumerate(word) if char not in engine.vocab]
+        lost = [index for index, char in enumerate(word) if char not in spec.vocab]
         lattice, kept, totals = [], [], []
         for gap, end in zip([-1, *lost], [*lost, len(word)], strict=True):
-            stretch = lattice_of(engine, word, gap + 1, end)
-            stretch_kept, stretch_totals = viterbi(stretch)
+            run = lattice_of(spec, scores, word, gap + 1, end)
+            run_kept, run_totals = viterbi(run)
             hole = [Edge(end, end + 1, None, 0.0)] if end < len(word) else []
-            lattice += stretch + [hole] * len(hole)
-            kept += stretch_kept + hole
-            totals += stretch_totals
-    tokens = list(tokens_of(engine, word, path_to(kept, len(word))))
+            lattice += [*run, hole] if hole else run
+            kept += run_kept + hole
+            totals += run_totals
+    tokens = list(tokens_of(spec, word, path_to(kept, len(word))))
     return UnigramReplay(word, tokens, lost, lattice, kept, totals)

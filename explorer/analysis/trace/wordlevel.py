@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from explorer.analysis.trace.replay import Action, Replay, unknown_word
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.word_tokens import Symbol
+from explorer.analysis.trace.replay import Replay, StepAction, unknown_word
+from explorer.tokenizer.spec import Spec
+from explorer.tokenizer.symbols import Symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +15,11 @@ class LookUp(Replay):
     def last_step(self) -> int:
         return 1
 
-    def action_at(self, step: int) -> Action | None:
-        return Action(self.tokens[0].piece, self.tokens[0].id) if step and self.tokens else None
+    def action_at(self, step: int) -> StepAction | None:
+        return StepAction(self.tokens[0].piece, self.tokens[0].id) if step and self.tokens else None
 
 
-def replay_wordlevel(engine: Engine, word: str) -> LookUp:
-    if word in engine.vocab:
-        return LookUp(word, [Symbol(engine.vocab[word], word, 0, len(word))], [], found=True)
-    return LookUp(word, *unknown_word(engine, word), found=False)
+def replay_wordlevel(spec: Spec, word: str) -> LookUp:
+    if word in spec.vocab:
+        return LookUp(word, [Symbol(spec.vocab[word], word, 0, len(word))], [], found=True)
+    return LookUp(word, *unknown_word(spec, word), found=False)

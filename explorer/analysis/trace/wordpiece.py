@@ -1,31 +1,24 @@
-"""WordPiece, as in BERT. It has no merges, only a vocabulary, and it is greedy:
-
-    take the longest piece that the word starts with
-    go on from where that ended, now with pieces that carry the prefix `##`
-    if at some point no piece fits, the whole word becomes the unknown token
-
-So `unaffable` may become `un ##aff ##able`. It never goes back to try a shorter piece, even to save the word.
-"""
+"""WordPiece, as in `algorithms/wordpiece.py`, but trying only the lengths that some piece has."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
-from explorer.analysis.trace.replay import Action, Replay, moved, piece_lengths, unknown_word
-from explorer.tokenizer.engine import Engine
-from explorer.tokenizer.word_tokens import Symbol
+from explorer.analysis.trace.replay import Replay, StepAction, moved, unknown_word
+from explorer.tokenizer.spec import Spec
+from explorer.tokenizer.symbols import Symbol
 
 
-def longest_matches(engine: Engine, word: str) -> list[Symbol]:
+def longest_matches(spec: Spec, word: str) -> list[Symbol]:
     """The pieces found from left to right. They stop short of the word's end if it gets stuck."""
-    lengths = engine.derived(piece_lengths)
+    lengths = spec.piece_lengths
     matches: list[Symbol] = []
     start = 0
     while start < len(word):
-        prefix = engine.spelling.prefix if start else ""
+        prefix = spec.spelling.prefix if start else ""
         ends = (start + length - len(prefix) for length in lengths)
         for end in ends:
-            if start < end <= len(word) and (piece := prefix + word[start:end]) in engine.vocab:
-                matches.append(Symbol(engine.vocab[piece], piece, start, end))
+            if start < end <= len(word) and (piece := prefix + word[start:end]) in spec.vocab:
+                matches.append(Symbol(spec.vocab[piece], piece, start, end))
                 start = end
                 break
         else:
@@ -61,7 +54,7 @@ class WordPieceReplay(Replay):
         return range(0) if self.too_long else range(len(self.word), found, -1)
 
     def spelled(self, start: int, end: int) -> str:
-        """A stretch of the word as it is looked up."""
+        """A part of the word as it is looked up."""
         return (self.prefix if start or self.mid_word else "") + self.word[start:end]
 
     def pieces_at(self, step: int) -> list[str]:
@@ -69,9 +62,9 @@ class WordPieceReplay(Replay):
             return super().pieces_at(step)
         return [*(match.piece for match in self.matches[:step]), self.spelled(self.start_of(step + 1), len(self.word))]
 
-    def action_at(self, step: int) -> Action | None:
+    def action_at(self, step: int) -> StepAction | None:
         made = self.tokens if step > len(self.matches) else self.matches[max(step - 1, 0) : step]
-        return Action(made[0].piece, made[0].id) if made else None
+        return StepAction(made[0].piece, made[0].id) if made else None
 
     def between(self, first: int, end: int) -> Self:
         start, word, tokens, _ = self._excerpt(first, end)
@@ -79,9 +72,8 @@ class WordPieceReplay(Replay):
         return replace(self, word=word, tokens=tokens, matches=matches, mid_word=self.mid_word or first > 0)
 
 
-def replay_wordpiece(engine: Engine, word: str) -> WordPieceReplay:
-    most_chars = engine.model["max_input_chars_per_word"]
+def replay_wordpiece(spec: Spec, most_chars: int, word: str) -> WordPieceReplay:
     too_long = len(word) > most_chars
-    matches = [] if too_long else longest_matches(engine, word)
-    tokens, lost = (matches, []) if matches and matches[-1].end == len(word) else unknown_word(engine, word)
-    return WordPieceReplay(word, tokens, lost, matches, engine.spelling.prefix, most_chars, too_long)
+    matches = [] if too_long else longest_matches(spec, word)
+    tokens, lost = (matches, []) if matches and matches[-1].end == len(word) else unknown_word(spec, word)
+    return WordPieceReplay(word, tokens, lost, matches, spec.spelling.prefix, most_chars, too_long)

@@ -1,5 +1,5 @@
-"""How BPE learns. Start with `replay.py`, which is the algorithm; `training.py` runs it beside the library's."""
+"""How BPE learns: the library's trainer, with the pair counts at each step. Read `algorithms/bpe_training.py` first."""
 
-from explorer.analysis.train.training import PairCount, Step, Training, train
+from explorer.analysis.train.result import PairCount, Training, TrainingStep, train
 
-__all__ = ["PairCount", "Step", "Training", "train"]
+__all__ = ["PairCount", "Training", "TrainingStep", "train"]

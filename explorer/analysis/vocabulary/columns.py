@@ -1,45 +1,45 @@
 """Rows of the token table, packed in the worker and unpacked into a DataFrame outside it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from explorer.analysis.vocabulary.lineage import NO_RANK, first_ranks, scores
-from explorer.analysis.vocabulary.table import KINDS, token_table
-from explorer.tokenizer.alignment import Ints
-from explorer.tokenizer.engine import Engine
+from explorer.analysis.tables import DataFrame
+from explorer.analysis.vocabulary.records import KINDS, NO_RANK
+from explorer.arrays import Ints
 from explorer.tokenizer.pieces import unescaped
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 
-class _Packed(NamedTuple):
+class PackedTexts(NamedTuple):
     """Many short strings in Arrow's layout, which crosses to another process far faster than a list does."""
 
     joined: bytes
     offsets: Ints
 
     @classmethod
-    def of(cls, texts: list[str], byte_counts: Ints) -> _Packed:
+    def of(cls, texts: list[str], byte_counts: Ints) -> PackedTexts:
         return cls(unescaped("".join(texts)), np.append(0, byte_counts.cumsum()))
 
-    def to_arrow(self) -> Any:
+    def to_arrow(self) -> "pa.Array":
         import pyarrow as pa
 
         buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.joined)]
         return pa.Array.from_buffers(pa.large_binary(), len(self.offsets) - 1, buffers)
 
 
-class Columns(NamedTuple):
-    pieces: _Packed
-    data: _Packed
+class TokenColumns(NamedTuple):
+    pieces: PackedTexts
+    data: PackedTexts
     partial_texts: list[str]  # every other token's text is simply its bytes
     script_names: list[str]
-    numbers: dict[str, Any]
+    numbers: dict[str, np.ndarray]
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> DataFrame:
         import pandas as pd
         import pyarrow as pa
         import pyarrow.compute as pc
@@ -60,37 +60,8 @@ class Columns(NamedTuple):
         return frame
 
 
-def _categories(codes: Ints, names: Sequence[str]) -> Any:
+def _categories(codes: Ints, names: Sequence[str]) -> "pd.Categorical[str]":
     import pandas as pd
 
     used = np.bincount(codes + 1, minlength=len(names) + 1)[1:] > 0
     return pd.Categorical.from_codes(codes, pd.Index(names)).set_categories(pd.Index(names)[used])
-
-
-def pack(engine: Engine, rows: Ints | None = None) -> Columns:
-    """Some rows, or all of them."""
-    table = engine.derived(token_table)
-    chosen = slice(None) if rows is None else rows
-    numbers: dict[str, Any] = {
-        "id": table.ids,
-        "kind": table.kinds.astype(np.int8),
-        "script": table.scripts.astype(np.int16),
-        "char_length": table.char_counts,
-        "byte_length": table.byte_counts,
-        "partial": table.is_partial,
-    }
-    if engine.model.get("merges"):
-        numbers["rank"] = engine.derived(first_ranks)
-    if engine.model["type"] == "Unigram":
-        numbers["score"] = engine.derived(scores)
-    pieces, meanings = table.pieces, table.meanings
-    if rows is not None:
-        pieces, meanings = [pieces[row] for row in rows.tolist()], [meanings[row] for row in rows.tolist()]
-    partial_rows = np.arange(len(table.ids))[chosen][table.is_partial[chosen]]
-    return Columns(
-        _Packed.of(pieces, np.fromiter(map(len, map(str.encode, pieces)), np.int64, len(pieces))),
-        _Packed.of(meanings, table.byte_counts[chosen]),
-        [table.texts[row] for row in partial_rows.tolist()],
-        table.script_names,
-        {name: column[chosen] for name, column in numbers.items()},
-    )

@@ -12,7 +12,7 @@ from explorer.ui.compare.widgets import MENU_WIDTH, choose, csv_button, show_ope
 from explorer.ui.components import show_view
 from explorer.ui.controls import Setting, buttons, field, first_of, remembered
 from explorer.ui.memo import memo
-from explorer.ui.state import desk, for_visitor
+from explorer.ui.session import for_visitor, tab_state
 from explorer.views.compare.corpus import DEFAULT_CONTEXT, differences_body, fits_body, summary_body, words_body
 from explorer.views.compare.grid import SHEET
 
@@ -31,7 +31,7 @@ def context_size() -> Setting[int]:
 
 
 def show_corpus(tokenizers: list[Tokenizer]) -> None:
-    measuring = Measuring.of(desk(), "corpus", tokenizers)
+    measuring = Measuring.of(tab_state(), "corpus", tokenizers)
     row = choose_source(measuring, "Samples", "Files to measure.")
     measurement = measured(measuring) if uses_own_files("corpus").value else on_samples(tuple(tokenizers))
     if measurement is None:

@@ -9,32 +9,32 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis.corpus import Measurement
 from explorer.corpus import CorpusFile
-from explorer.errors import ExplorerError, InternalError
-from explorer.tokenizer.sources import distinct_name
+from explorer.errors import ExplorerError, InternalError, about
+from explorer.tokenizer.loading import distinct_name
 from explorer.ui.compare.measuring import Measuring
 from explorer.ui.controls import Setting, button, buttons, remembered
 from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons, say
-from explorer.ui.shelf import Purpose
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.uploaded_corpus import FORMATS, UploadedCorpus, examined
 from explorer.ui.uploads import Upload, one_by_one, uploader
+from explorer.ui.visitor_store import Purpose
 from explorer.wording import counted
 
 
 def uses_own_files(purpose: Purpose) -> Setting[bool]:
-    return remembered(f"{purpose}-is-own", bool(desk().shelf.files(purpose)))
+    return remembered(f"{purpose}-is-own", bool(tab_state().store.files(purpose)))
 
 
-def choose_source(measuring: Measuring, bundled: str, about: str) -> DeltaGenerator:
+def choose_source(measuring: Measuring, bundled: str, wanted: str) -> DeltaGenerator:
     """Bundled content, or the visitor's files. Returns a row for more controls."""
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         is_own = buttons("Source", {False: bundled, True: "Your files"}, uses_own_files(measuring.purpose))
     if is_own:
         with st.expander("Files", expanded=True):
-            uploader(f"{about} {FORMATS}", f"{measuring.purpose}-files", partial(_take, measuring))
+            uploader(f"{wanted} {FORMATS}", f"{measuring.purpose}-files", partial(_take, measuring))
             for each in measuring.files:
                 _show_file(measuring.purpose, each)
     return row
@@ -43,7 +43,7 @@ def choose_source(measuring: Measuring, bundled: str, about: str) -> DeltaGenera
 def _show_file(purpose: Purpose, uploaded: UploadedCorpus) -> None:
     def remove() -> None:
         uses_own_files(purpose).change(True)  # or the last one to go would take the uploader with it
-        desk().shelf.remove_file(purpose, uploaded)
+        tab_state().store.remove_file(purpose, uploaded)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(uploaded.file.name, width="stretch")
@@ -52,15 +52,16 @@ def _show_file(purpose: Purpose, uploaded: UploadedCorpus) -> None:
 
 
 def _take(measuring: Measuring, uploads: Sequence[Upload]) -> None:
-    current = measuring.desk
+    current = measuring.tab
 
     def work(job: Job[Any]) -> None:
         for upload in one_by_one(uploads, job):
             name = _distinct_file_name(upload.name, measuring.files)
             try:
-                current.shelf.add_file(measuring.purpose, _examined(name, upload))
+                with about(upload.name):
+                    current.store.add_file(measuring.purpose, _examined(name, upload))
             except ExplorerError as error:
-                current.tell("error", f"{upload.name}: {error}")
+                current.tell("error", str(error))
 
     # The visitor may have gone to another page by then.
     current.jobs.start(Job("Reading the files", work, then=lambda _: _keep_measuring(measuring, takes_over=False)))
@@ -83,7 +84,7 @@ def _examined(name: str, upload: Upload) -> UploadedCorpus:
 
 def _keep_measuring(measuring: Measuring, takes_over: bool) -> None:
     """With `takes_over`, a measurement that the screen no longer asks for gives way."""
-    jobs, topic, requests = measuring.desk.jobs, f"measuring-{measuring.purpose}", measuring.requests
+    jobs, topic, requests = measuring.tab.jobs, f"measuring-{measuring.purpose}", measuring.requests
     if takes_over and topic in jobs.open and jobs.open[topic].request not in requests:
         jobs.forget(topic)
     if topic not in jobs.open and requests:

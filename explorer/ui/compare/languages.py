@@ -14,7 +14,7 @@ from explorer.ui.components import show_view
 from explorer.ui.controls import Setting, menu, remembered
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
 
@@ -34,7 +34,7 @@ def base_among(languages: list[str], chosen: str) -> str:
 
 
 def show_languages(tokenizers: list[Tokenizer]) -> None:
-    measuring, is_own = Measuring.of(desk(), "parallel", tokenizers), uses_own_files("parallel").value
+    measuring, is_own = Measuring.of(tab_state(), "parallel", tokenizers), uses_own_files("parallel").value
     row = choose_source(measuring, "Bundled passage", "One file a language, with the same content line for line.")
     with st.spinner("Measuring…"):
         measurement = measured(measuring) if is_own else on_passage(tuple(tokenizers))

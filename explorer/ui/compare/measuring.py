@@ -9,10 +9,10 @@ from typing import Any
 from explorer.analysis.corpus import Measurement, measure
 from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.desks import Desk
 from explorer.ui.jobs import Job
-from explorer.ui.shelf import Purpose
+from explorer.ui.tab_state import TabState
 from explorer.ui.uploaded_corpus import UploadedCorpus
+from explorer.ui.visitor_store import Purpose
 
 Outcome = Measurement | str  # or the reason that there is none
 
@@ -29,18 +29,18 @@ class _Record:
 
 @dataclass(frozen=True)
 class Measuring:
-    desk: Desk
+    tab: TabState
     purpose: Purpose
     tokenizers: Sequence[Tokenizer]
     record: _Record
 
     @classmethod
-    def of(cls, desk: Desk, purpose: Purpose, tokenizers: Sequence[Tokenizer]) -> Measuring:
-        return cls(desk, purpose, tokenizers, desk.part(_Record))
+    def of(cls, tab: TabState, purpose: Purpose, tokenizers: Sequence[Tokenizer]) -> Measuring:
+        return cls(tab, purpose, tokenizers, tab.part(_Record))
 
     @property
     def files(self) -> Sequence[UploadedCorpus]:
-        return self.desk.shelf.files(self.purpose)
+        return self.tab.store.files(self.purpose)
 
     def _request(self, uploaded: UploadedCorpus) -> object:
         versions = [(each.name, each.key) for each in self.tokenizers]
@@ -116,7 +116,7 @@ class Measuring:
             outcome = measure(self.tokenizers, {file.name: file}, progress=report)
         except (ExplorerError, InternalError) as error:
             outcome = str(error)
-        present = {each.key for purpose in ("corpus", "parallel") for each in self.desk.shelf.files(purpose)}
+        present = {each.key for purpose in ("corpus", "parallel") for each in self.tab.store.files(purpose)}
         job.report((done + 1) / total, "")  # a cancelled job must not overwrite what its successor has found
         with _recording:
             outcomes = {**self.record.outcomes, uploaded.key: (request, outcome)}

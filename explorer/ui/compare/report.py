@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from explorer.analysis.comparison import compare
+from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import Measurement, Premiums
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
@@ -16,15 +16,15 @@ from explorer.ui.compare.sections import CORPUS, LANGUAGES, SAME_TEXT, VOCABULAR
 from explorer.ui.controls import remembered
 from explorer.ui.jobs import Job
 from explorer.ui.saving import pressed, save
-from explorer.ui.shelf import Purpose
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
+from explorer.ui.visitor_store import Purpose
 from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.languages import premiums_body
 from explorer.views.compare.overlap import overlaps_body
 from explorer.views.compare.report import problems_html, report_of
 from explorer.views.static import comparison_body
 
-# A section with its choices taken from the desk, to be drawn in a job.
+# A section with its choices taken from the tab state, to be drawn in a job.
 Section = Callable[[Job[Any]], str]
 
 
@@ -33,7 +33,7 @@ def report_button(tokenizers: list[Tokenizer]) -> None:
     if not pressed("Report", "report", icon=":material/download:", help=about, disabled=not tokenizers):
         return
     sections: dict[str, Section] = {}
-    if desk().draft.text != "":
+    if tab_state().draft.text != "":
         sections[SAME_TEXT] = _same_text(tokenizers)
     if len(tokenizers) > 1:
         sections[VOCABULARY] = _vocabulary(tokenizers)
@@ -46,7 +46,7 @@ def report_button(tokenizers: list[Tokenizer]) -> None:
 
 
 def _same_text(tokenizers: list[Tokenizer]) -> Section:
-    draft = copy(desk().draft)
+    draft = copy(tab_state().draft)
 
     def draw(_: Job[Any]) -> str:
         comparison = compare(tokenizers, draft.usable_text(), plain_specials=draft.options.plain_specials)
@@ -90,7 +90,7 @@ def _of_files(
     """Files that the screen has not measured with these tokenizers yet are measured first."""
     if not uses_own_files(purpose).value:
         return lambda _: draw(on_bundled(tuple(tokenizers)), False)
-    measuring = Measuring.of(desk(), purpose, tokenizers)
+    measuring = Measuring.of(tab_state(), purpose, tokenizers)
 
     def draw_own(job: Job[Any]) -> str:
         found, problems = measuring.finished(job)

@@ -11,12 +11,12 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.analysis.overlap import Overlap, Overlaps, overlaps
 from explorer.analysis.overlap.result import Part
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.actions import Action, show_actions
+from explorer.ui.clicks import Click, show_clickable
 from explorer.ui.compare.widgets import csv_button
 from explorer.ui.components import show_view
 from explorer.ui.controls import Setting, button, buttons, first_of, menu, page_of, pager, remembered
 from explorer.ui.memo import memo
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.views.compare import overlap as view
 from explorer.views.compare.grid import SHEET, quiet
 
@@ -68,7 +68,9 @@ class Pairing:
 
 def pairing() -> Pairing:
     part = remembered("overlap-part", "", _SHOWN)
-    return Pairing(remembered("overlap-pair", []), part, remembered("swapped-versions", []), list(desk().shelf.entries))
+    return Pairing(
+        remembered("overlap-pair", []), part, remembered("swapped-versions", []), list(tab_state().store.entries)
+    )
 
 
 def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
@@ -78,12 +80,12 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
         found = overlaps_of(tuple(tokenizers))
     chosen, all_names = pairing(), list(found.pairs)
 
-    def choose_pair(action: Action) -> None:
-        chosen.names.change(list(all_names[action.value % len(all_names)]))
+    def choose_pair(click: Click) -> None:
+        chosen.names.change(list(all_names[click.value % len(all_names)]))
 
     pair = found.pairs[chosen.names_among(found)]
     html = view.matrix_body(found, pair) + view.pair_heading(pair)
-    show_actions(html, SHEET, key="overlap-matrix", before_rerun=choose_pair)
+    show_clickable(html, SHEET, key="overlap-matrix", before_rerun=choose_pair)
 
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import streamlit as st
 
-from explorer.analysis.comparison import compare
+from explorer.analysis.comparison.result import compare
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.actions import show_actions
+from explorer.ui.clicks import show_clickable
 from explorer.ui.compare.sections import SAME_TEXT, section
 from explorer.ui.components import show_view
 from explorer.ui.controls import first_of, menu
 from explorer.ui.messages import errors_shown
 from explorer.ui.saving import save_button
-from explorer.ui.state import desk, for_visitor, look
+from explorer.ui.session import for_visitor, look, tab_state
 from explorer.views.compare.grid import SHEET
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
@@ -33,9 +33,9 @@ def choose(label: str, options: Sequence[str], name: str) -> str:
 
 def show_openable(html: str, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
     """A table in which a click on a row opens that row's text side by side."""
-    action = show_actions(html, SHEET, key=key)
-    if action and action.value < len(texts):
-        _side_by_side(tokenizers, texts[action.value])
+    click = show_clickable(html, SHEET, key=key)
+    if click and click.value < len(texts):
+        _side_by_side(tokenizers, texts[click.value])
 
 
 @st.dialog("Side by side", width="large")
@@ -46,6 +46,6 @@ def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
         root = f'class="tx {look()}" style="color-scheme:{"dark" if st.context.theme.type == "dark" else "light"}"'
         show_view(f"<div {root}>{comparison_body(compare(tokenizers, text))}</div>", key="side-by-side")
     if st.button("Use as the text", help="Puts it in the box that all pages share."):
-        desk().draft.replace(text)
+        tab_state().draft.replace(text)
         section().change(SAME_TEXT)
         st.rerun()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.ui.controls import Setting, first_of, menu, remembered
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 
 _OPEN = "lesson-open"
 _MENU_AS_TITLE = """<style>
@@ -17,7 +17,7 @@ def choose_lesson(lessons: dict[str, Lesson]) -> Lesson:
     """The menu. The address names the lesson, so it can be copied as a link."""
     slug = st.query_params.get("lesson") or first_of(_OPEN, lessons).value
     if slug not in lessons:
-        desk().tell("warning", f"There is no lesson {slug[:60]!r} here, so this is the first one.")
+        tab_state().tell("warning", f"There is no lesson {slug[:60]!r} here, so this is the first one.")
         _open(next(iter(lessons)))
         st.rerun()
     _open(slug)

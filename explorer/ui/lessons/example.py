@@ -10,11 +10,11 @@ from explorer.analysis.lessons.figures import Value, sentence_in, work_out
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.training import Recipe
+from explorer.tokenizer.recipe import Recipe
 from explorer.ui.controls import buttons, first_of, menu, remembered
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.stepper import show_stepper
 from explorer.ui.text_box import example_text
 from explorer.ui.train.running import run_of, show_training
@@ -35,7 +35,7 @@ def _box_for(example: str) -> str:
 
 
 def show_tokens(lesson: Lesson, names: list[str]) -> Shown:
-    tokenizers = tuple(map(desk().shelf.get, names))
+    tokenizers = tuple(map(tab_state().store.get, names))
     with st.container(gap="xsmall"):
         language = _choose_language(lesson) if lesson.language else None
         stepped = _choose_stepped(lesson, tokenizers) if lesson.view == "steps" else None
@@ -49,7 +49,7 @@ def show_tokens(lesson: Lesson, names: list[str]) -> Shown:
 
 def offer_to_restore(shown: Shown) -> None:
     if shown.text != shown.example:
-        restore = desk().drafts[_box_for(shown.example)].replace
+        restore = tab_state().drafts[_box_for(shown.example)].replace
         st.button(
             "Restore the example", on_click=restore, args=[shown.example], type="tertiary", icon=":material/undo:"
         )

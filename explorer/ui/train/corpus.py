@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer import limits
 from explorer.analysis.train.corpora import training_corpora
-from explorer.analysis.train.training import check_size
+from explorer.analysis.train.result import check_size
 from explorer.corpus import CorpusFile
 from explorer.corpus.errors import NoTextError
 from explorer.corpus.joining import Joined, joined
@@ -16,7 +16,7 @@ from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import say
 from explorer.ui.progress import kept_job
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.uploaded_corpus import FORMATS, UploadedCorpus, examined
 from explorer.ui.uploads import Upload, one_by_one, uploader
 
@@ -39,7 +39,7 @@ def corpus_from(source: str) -> str | None:
 def _uploaded() -> str | None:
     about = f"{FORMATS} Up to {limits.TRAINING_BYTES // limits.MB} MB of text. Files dropped together make one corpus."
     uploader("Files to learn from", "training-files", _take, most_bytes=limits.TRAINING_BYTES, help=about)
-    files = desk().shelf.files("training")
+    files = tab_state().store.files("training")
     for each in files:
         if len(each.columns.offered) > 1 or each.columns.question:
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -57,13 +57,13 @@ def _uploaded() -> str | None:
 
 def _take(uploads: Sequence[Upload]) -> None:
     """If they cannot be read, the corpus before them stays."""
-    current = desk()
+    current = tab_state()
 
     def work(job: Job[Any]) -> None:
         files = [_examined(upload) for upload in one_by_one(uploads, job)]
         if not any(each.question for each in files):
             _joined(files)
-        current.shelf.set_files("training", files)
+        current.store.set_files("training", files)
 
     current.jobs.start(Job("Reading the files", work), topic="training-upload")
 
@@ -80,11 +80,11 @@ def _joined(files: Sequence[UploadedCorpus]) -> Joined:
 
 
 def _read(files: Sequence[UploadedCorpus]) -> Joined | None:
-    shelf = desk().shelf
+    store = tab_state().store
 
     def work(job: Job[Any]) -> Joined:
         corpus = _joined(files)
-        shelf.charge(job, len(corpus.text.encode()))
+        store.charge(job, len(corpus.text.encode()))
         return corpus
 
     request = [(each.key, each.file.column) for each in files]

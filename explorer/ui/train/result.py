@@ -1,11 +1,11 @@
-"""The trained tokenizer: on the visitor's shelf, and as downloads."""
+"""The trained tokenizer: in the visitor's store, and as downloads."""
 
 import streamlit as st
 
 from explorer.ui.jobs import Job
 from explorer.ui.navigation import go_to
 from explorer.ui.saving import pressed, save_button
-from explorer.ui.state import desk
+from explorer.ui.session import tab_state
 from explorer.ui.train.running import Run
 from explorer.views.tables import csv_bytes
 
@@ -20,7 +20,7 @@ def offer_result(run: Run) -> None:
 
 
 def _use(run: Run) -> None:
-    current = desk()
-    adding = Job("Adding the trained tokenizer", lambda _: current.shelf.add(run.result().tokenizer), current.select)
+    current = tab_state()
+    adding = Job("Adding the trained tokenizer", lambda _: current.store.add(run.result().tokenizer), current.select)
     current.jobs.start(adding, topic="use-trained")
     go_to("segment")

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from explorer.analysis.train import Training
-from explorer.analysis.train.training import train_on_text
-from explorer.tokenizer.training import Recipe
+from explorer.analysis.train.result import train_on_text
+from explorer.tokenizer.recipe import Recipe
 from explorer.ui.components import component
 from explorer.ui.jobs import Job
 from explorer.ui.memo import memo
 from explorer.ui.progress import kept_job
-from explorer.ui.state import desk, look
+from explorer.ui.session import look, tab_state
 from explorer.views.training import SHEETS, training_data
 
 # Runs this small take a fraction of a second, and a class shares them.
@@ -31,17 +31,17 @@ class Run(NamedTuple):
 def run_of(corpus: str, recipe: Recipe, topic: str = "training") -> Run | None:
     """None, after a message, if a long run has failed or was cancelled."""
     if len(corpus) <= _QUICK_CHARS and min(recipe.vocab_size, len(corpus)) <= _QUICK_VOCABULARY:
-        desk().jobs.forget(topic)
+        tab_state().jobs.forget(topic)
         return _finished(_quick_run(corpus, recipe), topic)
-    shelf = desk().shelf
+    store = tab_state().store
 
     def work(job: Job[Any]) -> Training:
         training = train_on_text(corpus, recipe, progress=job.report)
-        shelf.charge(job, len(training.tokenizer.data) + training.counts.top.nbytes)
+        store.charge(job, len(training.tokenizer.data) + training.counts.top.nbytes)
         return training
 
     job = kept_job(topic, Job("Training", work, can_wait=True, request=(hash(corpus), recipe)))
-    if topic in desk().jobs.open:
+    if topic in tab_state().jobs.open:
         return Run(st.session_state.get(f"last-{topic}"), False, job.result)
     return _finished(job.value, topic) if job.succeeded else None
 

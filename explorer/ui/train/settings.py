@@ -3,11 +3,11 @@
 import streamlit as st
 
 from explorer import limits
-from explorer.tokenizer.training import Alphabet, PreTokenizer, Recipe
+from explorer.tokenizer.recipe import Alphabet, Recipe, WordRule
 from explorer.ui.controls import field, first_of, menu, remembered
 
 _ALPHABETS: dict[Alphabet, str] = {"bytes": "Bytes", "characters": "Characters"}
-_PRE_TOKENIZERS: dict[PreTokenizer, str] = {
+_PRE_TOKENIZERS: dict[WordRule, str] = {
     "words": "Words",
     "gpt2": "Words, as in GPT-2",
     "digits": "Words, single digits",

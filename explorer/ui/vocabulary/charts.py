@@ -9,8 +9,8 @@ from explorer.errors import ExplorerError
 from explorer.ui.controls import buttons, first_of
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
-from explorer.ui.state import desk
-from explorer.ui.vocabulary.session import Browsing
+from explorer.ui.session import tab_state
+from explorer.ui.vocabulary.browsing import Browsing
 from explorer.views.vocabulary.charts import PICK, with_selection
 from explorer.views.vocabulary.gallery import Draw, Panel, sections
 
@@ -57,6 +57,6 @@ def _show_panel(panel: Panel, spec: dict[str, Any], state: Browsing, query: Quer
     if key not in st.session_state:
         st.session_state[f"{key}-first"] = picked
     spec = with_selection(spec, panel.field, st.session_state[f"{key}-first"])
-    on_select = desk().callbacks.keep(key, keep_selection)
+    on_select = tab_state().callbacks.keep(key, keep_selection)
     st.vega_lite_chart(spec=spec, width="stretch", on_select=on_select, key=key, alt=panel.title)
     return panel.narrow(query, picked) if picked else query

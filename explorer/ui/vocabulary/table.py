@@ -6,15 +6,15 @@ from functools import partial
 import streamlit as st
 
 from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.analysis.vocabulary.records import Mode, Order
 from explorer.analysis.vocabulary.result import Found
-from explorer.analysis.vocabulary.search import Mode, Order
-from explorer.ui.actions import Action, show_actions
+from explorer.ui.clicks import Click, show_clickable
 from explorer.ui.controls import field, first_of, menu, page_of, pager, remembered, several
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown, say
 from explorer.ui.saving import save_button
-from explorer.ui.state import for_visitor
-from explorer.ui.vocabulary.session import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
+from explorer.ui.session import for_visitor
+from explorer.ui.vocabulary.browsing import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.listing import SHEETS, card_html, rows_html
 from explorer.wording import counted
@@ -104,8 +104,8 @@ def _downloads(vocabulary: Vocabulary, query: Query, total: int) -> None:
 
 
 def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> None:
-    def open_token(action: Action) -> None:
-        state.opened = (action.value, action.piece)
+    def open_token(click: Click) -> None:
+        state.opened = (click.value, click.piece)
 
     if not len(found.tokens):
         say("info", "No token matches." if vocabulary.figures.tokens else "This vocabulary is empty.")
@@ -116,4 +116,4 @@ def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> Non
     html = rows_html(found.tokens, token.entry if token else None, links=True) + (
         card_html(token, links=True) if token else ""
     )
-    show_actions(f'<div class="browser">{html}</div>', *SHEETS, key="vocabulary-rows", before_rerun=open_token)
+    show_clickable(f'<div class="browser">{html}</div>', *SHEETS, key="vocabulary-rows", before_rerun=open_token)

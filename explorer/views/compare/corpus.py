@@ -1,17 +1,14 @@
 """A measurement as tables: the figures with their losses, the worst-split words, and telling documents."""
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import KEEPING, LOSSES, METRICS
+from explorer.analysis.tables import DataFrame
 from explorer.views.compare import wording
 from explorer.views.compare.grid import SHEET, cell, folded, grid, heading, link, number, quiet, row_heading
 from explorer.views.embed import chart_image, embed
 from explorer.views.marks import label
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_CONTEXT = 512
 COLUMNS = [name for name in METRICS if name not in LOSSES]
@@ -56,7 +53,7 @@ def _cells(row: wording.Row, has_rivals: bool) -> list[str]:
     return list(cells.values())
 
 
-def words_body(words: "pd.DataFrame", links: bool = False) -> str:
+def words_body(words: DataFrame, links: bool = False) -> str:
     """Rows of `Measurement.worst_words`."""
     if words.empty:
         return quiet("No word here takes more than one token. Only words of letters count.")
@@ -78,7 +75,7 @@ def _excerpt(text: str) -> str:
     return f"<bdi>{escape(shown)}</bdi>" + "…" * (len(text) > _EXCERPT_CHARS)
 
 
-def differences_body(documents: "pd.DataFrame", first: str, second: str, links: bool = False) -> str:
+def differences_body(documents: DataFrame, first: str, second: str, links: bool = False) -> str:
     """Rows of `Measurement.differences`."""
     if documents.empty:
         return quiet("These two give every document the same number of tokens.")

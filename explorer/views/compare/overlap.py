@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import TYPE_CHECKING
 
 from explorer.analysis.overlap import Changes, Overlap, Overlaps
+from explorer.analysis.tables import DataFrame
 from explorer.views.compare.grid import SHEET, cell, folded, grid, heading, link, number, quiet, row_heading
 from explorer.views.embed import embed
 from explorer.views.marks import label
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # The names of a pair's old and new version, or None if it is not taken for two versions.
 OldToNew = Callable[[Overlap], tuple[str, str] | None]
@@ -55,7 +52,7 @@ def matrix_body(overlaps: Overlaps, chosen: Overlap | None = None) -> str:
     return f'{quiet(about)}<div class="heat-map">{grid("overlap-matrix", headings, rows)}</div>'
 
 
-def listing(table: "pd.DataFrame", name: str, titles: dict[str, str] | None = None) -> str:
+def listing(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> str:
     """Any table of tokens, in which spaces and control characters can be seen. `titles` renames parts of headings."""
     import pandas as pd  # slow to import, and a terminal does without it
 
@@ -88,7 +85,7 @@ def pair_heading(overlap: Overlap) -> str:
     )
 
 
-def _first_rows(table: "pd.DataFrame", name: str, titles: dict[str, str] | None = None) -> str:
+def _first_rows(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> str:
     more = quiet(f"The first {_SHOWN_ROWS} of {len(table):,} rows.") * (len(table) > _SHOWN_ROWS)
     return listing(table.head(_SHOWN_ROWS), name, titles) + more
 

@@ -6,13 +6,13 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from explorer.analysis.comparison import compare
+from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
 from explorer.analysis.overlap import overlaps
 from explorer.corpus.folders import sample_files
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.sources import load_all
+from explorer.tokenizer.loading import load_all
 from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body

@@ -1,12 +1,13 @@
 """A measurement in plain words, for the app and the terminal alike."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import LOSSES
 from explorer.wording import counted
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 
 MODEL_TRANSLATED = "The bundled passage is eight model-translated sentences, so take its premiums as a rough guide."
 
@@ -19,7 +20,7 @@ def losses(row: Row) -> str:
     return ", ".join(f"{row[name]:,} {fate}" for name, fate in LOSSES.items() if row[name])
 
 
-def verdict(rows: list[Row]) -> str:
+def verdict(rows: Sequence[Row]) -> str:
     """Who wins on one corpus. Nothing is said of a single tokenizer that keeps the text."""
     best = [row["tokenizer"] for row in rows if row["best"]]
     if not best:
@@ -30,7 +31,7 @@ def verdict(rows: list[Row]) -> str:
     return f"Fewest tokens{among}: {', '.join(best)}."
 
 
-def notes(rows: list[Row]) -> list[str]:
+def notes(rows: Sequence[Row]) -> list[str]:
     """Each note once, under its tokenizer's name unless it is about them all."""
     if len({row["note"] for row in rows}) == 1:
         return [rows[0]["note"]] if rows[0]["note"] else []

@@ -8,9 +8,10 @@ from typing import Any
 
 from explorer.analysis.trace.bpe import BpeReplay, Shortcut
 from explorer.analysis.trace.passage import PASSAGE_CHARS, Passage, most_instructive, parts, words_within
-from explorer.analysis.trace.replay import AddedToken, Replay
+from explorer.analysis.trace.records import WordTrace
+from explorer.analysis.trace.replay import AddedTokenReplay, Replay
+from explorer.analysis.trace.result import Trace
 from explorer.analysis.trace.unigram import UnigramReplay
-from explorer.analysis.trace.whole_text import Trace, WordTrace
 from explorer.analysis.trace.wordlevel import LookUp
 from explorer.analysis.trace.wordpiece import WordPieceReplay
 from explorer.tokenizer.pieces import Spelling
@@ -26,7 +27,7 @@ SHEETS = ("transport.css", "stepper.css")
 # Only a single token can take so many, such as a long run of unknown characters.
 _MOST_STEPS_OF_A_WORD = 101
 _MOST_SYMBOLS_AT_ONCE = 2000
-_AS_WRITTEN = Speller(Spelling(byte_level=False, byte_fallback=False, space_mark="", prefix="", suffix=""))
+_AS_WRITTEN = Speller(Spelling())
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _stepper(whole_words: list[WordTrace], all_of_them: str) -> Stepper:
 
 
 def _speller(word: WordTrace) -> Speller:
-    return _AS_WRITTEN if isinstance(word.replay, AddedToken) else Speller(word.spelling)
+    return _AS_WRITTEN if isinstance(word.replay, AddedTokenReplay) else Speller(word.spelling)
 
 
 def _scene(speller: Speller, replay: Replay, first_colour: int) -> Scene:

@@ -1,7 +1,7 @@
 """A vocabulary as figures, charts, a table and a card for one token."""
 
 from explorer.analysis.vocabulary import Query, Vocabulary
-from explorer.analysis.vocabulary.lineage import TokenDetail
+from explorer.analysis.vocabulary.records import TokenDetail
 from explorer.errors import ExplorerError
 from explorer.views.embed import chart_image, embed
 from explorer.views.vocabulary.gallery import sections

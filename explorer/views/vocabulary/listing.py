@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 
 from explorer.analysis.vocabulary import Vocabulary
-from explorer.analysis.vocabulary.lineage import TokenDetail
-from explorer.analysis.vocabulary.table import Entry
+from explorer.analysis.vocabulary.records import TokenDetail, VocabularyEntry
 from explorer.tokenizer.pieces import is_whole_text
 from explorer.views.entries import entries_html, entry_html, opens
 from explorer.views.marks import code_point, label
@@ -41,7 +40,7 @@ def figures_html(vocabulary: Vocabulary) -> str:
     return f'<div class="heading" data-testid="figures">{" ".join(spans)}</div>'
 
 
-def rows_html(tokens: pd.DataFrame, opened: Entry | None, links: bool) -> str:
+def rows_html(tokens: pd.DataFrame, opened: VocabularyEntry | None, links: bool) -> str:
     extra = [name for name in _FORMATS if name in tokens]
     headings = '<th class="number">Id</th><th>Piece</th><th>Means</th><th>Kind</th><th>Script</th>'
     headings += "".join(f'<th class="number">{name.capitalize()}</th>' for name in extra)
@@ -52,8 +51,8 @@ def rows_html(tokens: pd.DataFrame, opened: Entry | None, links: bool) -> str:
     )
 
 
-def _row_html(row: dict[Any, Any], extra: list[str], opened: Entry | None, links: bool) -> str:
-    entry = Entry(row["id"], row["piece"], row["text"])
+def _row_html(row: dict[Any, Any], extra: list[str], opened: VocabularyEntry | None, links: bool) -> str:
+    entry = VocabularyEntry(row["id"], row["piece"], row["text"])
     number = f'<button class="link" data-place="{entry.id}" aria-label="Open token {entry.id}">{entry.id}</button>'
     cells = [
         f'<td class="number">{number if links else entry.id}</td>',

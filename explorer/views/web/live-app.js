@@ -44,10 +44,10 @@ function start(parentElement, data) {
   const connection = new Connection(() => live.resend());
   const host = {
     async send(message) {
-      const { desk, draft } = live.data;
-      const reply = await connection.send({ ...message, desk, box: draft.box, revision: draft.revision });
-      if (reply.needsNewDesk) {
-        // Streamlit reconnects without running the page, and only a run opens a desk.
+      const { tab, draft } = live.data;
+      const reply = await connection.send({ ...message, tab, box: draft.box, revision: draft.revision });
+      if (reply.needsNewTab) {
+        // Streamlit reconnects without running the page, and only a run opens a tab state.
         host.rerun();
         clearTimeout(host.retry);
         host.retry = setTimeout(() => connection.closed || live.resend(), 2 * RETRY_MS);
@@ -79,9 +79,9 @@ export default function render({ parentElement, data, setTriggerValue }) {
   live.host.paused = () => data.rerunOnPause && live.host.rerun();
   if (earlier) {
     const replaced = data.draft.revision !== earlier.draft.revision;
-    const changed = ["desk", "look", "tokenizers", "digests"].some((key) => `${data[key]}` !== `${earlier[key]}`);
+    const changed = ["tab", "look", "tokenizers", "digests"].some((key) => `${data[key]}` !== `${earlier[key]}`);
     live.data = data;
-    if (replaced || data.desk !== earlier.desk) live.known = null;
+    if (replaced || data.tab !== earlier.tab) live.known = null;
     if (replaced) {
       draftOf(data.draft);
       live.showDraft();

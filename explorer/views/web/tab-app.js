@@ -4,7 +4,7 @@ import { draftOf, route, tab } from "./tab.js";
 
 async function save({ id, name }) {
   tab.saved.add(id);
-  const response = await fetch(route(`saved?id=${id}`), { method: "POST", headers: { "X-Desk": tab.desk.secret } });
+  const response = await fetch(route(`saved?id=${id}`), { method: "POST", headers: { "X-Tab": tab.state.secret } });
   if (response.ok) saveFile(await response.blob(), name);
 }
 
@@ -13,11 +13,11 @@ export default function render({ data, setTriggerValue }) {
     const drafts = Object.entries(tab.drafts).map(([box, { text, options, revision }]) => {
       return { box, text: text.length > 2 * data.mostChars ? null : text, options, revision };
     });
-    if (tab.answered !== data.question) setTriggerValue("answer", { desk: tab.desk, isCopy: tab.isCopy, drafts });
+    if (tab.answered !== data.question) setTriggerValue("answer", { state: tab.state, isCopy: tab.isCopy, drafts });
     tab.answered = data.question;
     return;
   }
-  Object.assign(tab, { desk: data.desk, isCopy: false });
+  Object.assign(tab, { state: data.state, isCopy: false });
   draftOf(data.draft);
   data.files.filter(({ id }) => !tab.saved.has(id)).forEach(save);
 }

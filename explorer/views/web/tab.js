@@ -24,8 +24,8 @@ function write(part, value) {
 
 function open() {
   const drafts = Object.entries(read("drafts") ?? {}).map(([box, saved]) => [box, new Draft(saved)]);
-  const opened = { desk: read("desk"), drafts: Object.fromEntries(drafts), saved: new Set(), usesTabKey: false };
-  const store = () => ["desk", "drafts"].forEach((part) => write(part, opened[part]));
+  const opened = { state: read("state"), drafts: Object.fromEntries(drafts), saved: new Set(), usesTabKey: false };
+  const store = () => ["state", "drafts"].forEach((part) => write(part, opened[part]));
   // A duplicated tab gets a copy of the storage of one that is still open. A reloaded tab was left first.
   opened.isCopy = !read("left");
   write("left", false);

@@ -1,0 +1,1 @@
+"""Where do several tokenizers split one text differently?"""

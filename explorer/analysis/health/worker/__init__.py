@@ -1,0 +1,1 @@
+"""Runs in workers: the checks. Each is a function from a Backend to Findings, listed in `checks.py`."""

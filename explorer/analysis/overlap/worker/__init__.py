@@ -1,0 +1,1 @@
+"""Runs in workers: one tokenizer reduced to what is needed to compare it with another."""

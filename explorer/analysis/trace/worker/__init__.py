@@ -1,0 +1,1 @@
+"""Runs in workers: the replays of a text's words, and searches in the merge table."""

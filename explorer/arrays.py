@@ -1,0 +1,67 @@
+"""Small operations on numpy arrays of positions, spans and code points."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Points = NDArray[np.uint32]
+
+
+def code_points(text: str) -> Points:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def is_blank(codes: Points | np.ndarray) -> Bools:
+    """Which code points or bytes are ASCII whitespace."""
+    blank: Bools = (codes == 32) | ((codes >= 9) & (codes <= 13))
+    return blank
+
+
+def in_class(points: Points, character_class: str) -> Bools:
+    """Which code points belong to a class of the `regex` module. Each distinct one is tested once."""
+    table = np.zeros(int(points.max(initial=0)) + 1, bool)
+    table[points] = True
+    present = "".join(map(chr, np.flatnonzero(table).tolist()))
+    table[code_points(regex.sub(f"(?V1){character_class}", "", present))] = False
+    return table[points]
+
+
+def covered(starts: Ints, ends: Ints, length: int) -> Bools:
+    """For each character of a text, whether it lies in one of the spans."""
+    depth = np.bincount(starts, minlength=length + 1) - np.bincount(ends, minlength=length + 1)
+    return depth.cumsum()[:length] > 0
+
+
+def spans(positions: Ints) -> list[tuple[int, int]]:
+    """Sorted positions as (start, end) runs."""
+    starts = positions[np.diff(positions, prepend=-2) != 1]
+    ends = positions[np.diff(positions, append=-2) != 1] + 1
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def tallied(values: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique` with counts, and many times faster on values that are nearly sorted."""
+    values = np.sort(values, kind="stable")
+    firsts = np.flatnonzero(np.diff(values, prepend=values[:1] - 1))
+    return values[firsts], np.diff(firsts, append=len(values))
+
+
+def edges_of(lengths: Ints) -> Ints:
+    """Where parts of these lengths begin when laid end to end, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def sums(values: Ints, edges: Ints) -> Ints:
+    """The sum from each edge to the next. Unlike `np.add.reduceat`, it gives 0 for an empty range."""
+    running = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(values, out=running[1:])
+    return np.diff(running[edges])
+
+
+def concatenated(parts: Iterable[Ints]) -> Ints:
+    """As `np.concatenate`, which refuses an empty list."""
+    return np.concatenate([np.empty(0, np.int64), *parts])

@@ -1,0 +1,231 @@
+"""Work out a tokenizer's safe cuts, by following a separator through its pipeline.
+
+A cut is safe if every step up to some point treats the two sides independently, and that point splits there.
+Any step that is not understood means no cuts, and the text is then encoded whole.
+"""
+
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import regex
+
+from explorer.tokenizer.boundaries.cuts import Cuts
+from explorer.tokenizer.boundaries.regex_reach import reach
+from explorer.tokenizer.components import (
+    BertPreTokenizer,
+    ByteLevel,
+    ByteLevelNormalizer,
+    CharDelimiterSplit,
+    Digits,
+    Lowercase,
+    Metaspace,
+    Normalizer,
+    Prepend,
+    PreTokenizer,
+    Punctuation,
+    Replace,
+    Split,
+    Strip,
+    UnicodeForm,
+    Whitespace,
+    WhitespaceSplit,
+)
+from explorer.tokenizer.pieces import FALLBACK_PIECES
+from explorer.tokenizer.spec import BPE, Spec
+
+_SEPARATORS = " \n\r"
+_ALPHANUMERIC = string.ascii_letters + string.digits
+# Prepend characters join the next one into a grapheme, which a Precompiled normalizer maps as a unit.
+_NON_SPACE = r"\S--\p{GCB=Prepend}"
+_LINE_START = r"(?<!\n)^"
+
+Normalize = Callable[[Normalizer, str], str]  # runs one normalizer on a text
+
+
+class _Effect(Enum):
+    """What a pre-tokenizer does at the place of a cut."""
+
+    SPLITS = auto()
+    TREATS_SIDES_APART = auto()  # so a later step decides
+    UNSURE = auto()
+
+
+@dataclass
+class _CutPlace:
+    """What is known about the place of a cut, part way through the pipeline."""
+
+    separator: str  # what the separator has become
+    needs_prefix: bool = False
+    left_may_be_space: bool = False  # unless it was an ASCII letter or digit
+    left_must_be_alphanumeric: bool = False
+    barred: str = ""  # characters that must not be on the left
+
+    def require_nonspace_on_left(self) -> None:
+        self.left_must_be_alphanumeric |= self.left_may_be_space
+
+
+def find_cuts(spec: Spec, normalize: Normalize) -> Cuts:
+    places = {separator: place for separator in _SEPARATORS if (place := _follow(spec, separator, normalize))}
+    barred = set("".join(place.barred for place in places.values()))
+    barred |= set("".join(barred).swapcase())
+    allowed = [char for char in _ALPHANUMERIC if char not in barred]
+    if not places or not allowed:
+        return Cuts()
+    # A normalizer could turn some other character into a barred one.
+    may_become_barred = barred and not all(map(_only_marks_spaces, spec.normalizers))
+    if may_become_barred or any(place.left_must_be_alphanumeric for place in places.values()):
+        left = f"[{''.join(allowed)}]"
+    else:
+        left = f"[{_NON_SPACE}--[{regex.escape(''.join(sorted(barred)))}]]" if barred else f"[{_NON_SPACE}]"
+    prefixed = "".join(separator for separator, place in places.items() if place.needs_prefix)
+    return Cuts("".join(places), left, allowed[0] if prefixed else "", prefixed)
+
+
+def _only_marks_spaces(step: Normalizer) -> bool:
+    return isinstance(step, Prepend) or (isinstance(step, Replace) and step.pattern.text == " ")
+
+
+def _follow(spec: Spec, separator: str, normalize: Normalize) -> _CutPlace | None:
+    place = _CutPlace(separator)
+    if not all(_through_normalizer(step, place, normalize) for step in spec.normalizers):
+        return None
+    if not _clear_of_added_tokens(spec, place, separator) or not _stays_apart(spec, place):
+        return None
+    if place.needs_prefix:  # after an added token the pipeline starts afresh, which a context prefix would hide
+        place.barred += "".join(token.content[-1:] for token in spec.added_tokens)
+        place.require_nonspace_on_left()
+    return place
+
+
+def _through_normalizer(step: Normalizer, place: _CutPlace, normalize: Normalize) -> bool:
+    match step:
+        case Replace():
+            return _through_replace(step, place)
+        case Prepend():
+            place.needs_prefix = True
+        case Strip():
+            place.needs_prefix = True
+            place.require_nonspace_on_left()
+        case ByteLevelNormalizer():
+            return False
+        case _:
+            place.left_may_be_space |= not isinstance(step, UnicodeForm | Lowercase)
+            place.separator = normalize(step, place.separator)
+            return len(place.separator) == 1 and normalize(step, _ALPHANUMERIC).lower() == _ALPHANUMERIC.lower()
+    return True
+
+
+def _through_replace(step: Replace, place: _CutPlace) -> bool:
+    pattern, content = step.pattern, step.content
+    if pattern.text == place.separator and len(content) == 1:
+        place.separator = content
+    elif pattern.regex in (r"\s+", " +", " {2,}") and len(content) == 1:
+        place.require_nonspace_on_left()
+        if pattern.regex == " {2,}" and place.separator == " ":
+            return content == " "
+        if place.separator == " " or (pattern.regex == r"\s+" and place.separator.isspace()):
+            place.separator = content
+    elif pattern.regex == _LINE_START:
+        place.needs_prefix = True
+    elif pattern.text == " ":
+        place.left_may_be_space |= not content.strip()
+        return place.separator != " "
+    else:
+        place.left_may_be_space = True
+        return bool(pattern.string) and set(pattern.text).isdisjoint(_ALPHANUMERIC + place.separator)
+    return True
+
+
+def _clear_of_added_tokens(spec: Spec, place: _CutPlace, separator: str) -> bool:
+    """Bar the cuts that would fall inside an added token, or inside the whitespace that one swallows."""
+    for token in spec.added_tokens:
+        if token.normalized and spec.normalizers:
+            if any(char.isspace() or char == place.separator for char in token.content):
+                return False
+            if token.lstrip or token.rstrip:
+                place.require_nonspace_on_left()
+        if token.content[:1].isspace() and (token.single_word or token.rstrip):
+            return False
+        if token.rstrip:
+            place.barred += token.content[-1:]
+        place.barred += "".join(part[-1:] for part in token.content.split(separator)[:-1])
+    return True
+
+
+def _stays_apart(spec: Spec, place: _CutPlace) -> bool:
+    for index, step in enumerate(spec.pre_tokenizers):
+        if _would_add_space(step, place.separator):
+            if index:  # an earlier step may or may not have split here, depending on the left side
+                return False
+            place.needs_prefix = True
+        if (effect := _through_pre_tokenizer(step, place)) is not _Effect.TREATS_SIDES_APART:
+            return effect is _Effect.SPLITS
+    return _no_merge_across(spec, place)
+
+
+def _would_add_space(step: PreTokenizer, separator: str) -> bool:
+    """Whether the step puts a space in front of a text that starts with this separator."""
+    if isinstance(step, Metaspace):
+        return step.prepend_scheme != "never" and separator not in (" ", step.replacement)
+    return isinstance(step, ByteLevel) and step.add_prefix_space and separator != " "
+
+
+def _through_pre_tokenizer(step: PreTokenizer, place: _CutPlace) -> _Effect:
+    at_whitespace = place.separator.isspace()
+    if isinstance(step, ByteLevel | Split):
+        place.require_nonspace_on_left()
+    match step:
+        case Whitespace() | WhitespaceSplit() | BertPreTokenizer() if at_whitespace:
+            return _Effect.SPLITS
+        case ByteLevel(use_regex=True) if at_whitespace:
+            return _Effect.SPLITS
+        case Digits() | Punctuation() if at_whitespace:
+            return _Effect.TREATS_SIDES_APART
+        case WhitespaceSplit():
+            return _Effect.TREATS_SIDES_APART
+        case CharDelimiterSplit(delimiter):
+            return _Effect.SPLITS if delimiter == place.separator else _Effect.TREATS_SIDES_APART
+        case Metaspace(mark, _, splits):
+            place.separator = mark if place.separator == " " else place.separator
+            return _Effect.SPLITS if place.separator == mark and splits else _Effect.TREATS_SIDES_APART
+        case Split():
+            return _through_split(step, place.separator)
+    return _Effect.UNSURE
+
+
+def _through_split(step: Split, separator: str) -> _Effect:
+    pattern, sets_matches_apart = step.pattern, step.behavior in ("Isolated", "Removed")
+    if pattern.string == "":
+        return _Effect.SPLITS if sets_matches_apart and not step.invert else _Effect.UNSURE
+    if pattern.text == " " != separator and not step.invert:  # as in Gemma, whose spaces are ▁ by now
+        return _Effect.TREATS_SIDES_APART
+    found = reach(regex.escape(pattern.string) if pattern.string else pattern.text, separator)
+    if not found.stays_on_one_side or separator not in _SEPARATORS:
+        return _Effect.UNSURE
+    if step.behavior == "Removed" and step.invert:  # only matches are kept, and none crosses
+        return _Effect.SPLITS
+    if sets_matches_apart:
+        return _Effect.SPLITS if found.always_matches_separator else _Effect.TREATS_SIDES_APART
+    starts_next = step.behavior == "MergedWithNext" and not step.invert and pattern.string
+    return _Effect.SPLITS if found.always_matches_separator and starts_next else _Effect.UNSURE
+
+
+def _no_merge_across(spec: Spec, place: _CutPlace) -> bool:
+    """With no split at the place, BPE still keeps the sides apart if no piece spans it.
+
+    Unigram is left out: it breaks ties by sums of scores, whose rounding depends on all the text before.
+    """
+    spelling = spec.spelling
+    if not isinstance(spec.model, BPE) or spec.ignores_merges or spelling.prefix or spelling.suffix:
+        return False
+    # A dropped character would put a different neighbour on the left, and unknown ones could fuse.
+    keeps_all = spec.has_all_byte_fallbacks or (spec.unknown_id is not None and place.separator in spec.vocab)
+    if not keeps_all or spelling.byte_level:
+        return False
+    symbol = place.separator if place.separator in spec.vocab else FALLBACK_PIECES[place.separator.encode()[0]]
+    neighbours = {left for left, right in spec.merges.pairs if right.startswith(symbol)}
+    place.barred += "".join(left[-1:] for left in neighbours)
+    place.require_nonspace_on_left()
+    return not any(spelling.is_fallback(left[-6:]) or left.endswith(spec.unknown_piece or ()) for left in neighbours)

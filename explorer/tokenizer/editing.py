@@ -1,0 +1,101 @@
+"""Changes to a spec. Each gives a new spec, in which every existing token keeps its id.
+
+`added_ids` has the id that the library gives each added token, which need not be the one in the file.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from explorer.tokenizer.components import BertProcessing, PostProcessor, PreTokenizer, TemplateProcessing, TemplateToken
+from explorer.tokenizer.spec import AddedToken, Spec, Unigram
+
+Edit = Callable[[Spec], Spec]
+
+
+def edited(spec: Spec, edits: Iterable[Edit]) -> Spec:
+    for edit in edits:
+        spec = edit(spec)
+    return spec
+
+
+def add_pieces(spec: Spec, pieces: Sequence[str], added_ids: Mapping[str, int]) -> Spec:
+    """After the last id. The library numbers added tokens from the end of the vocabulary, so they join it first."""
+    model = spec.model
+    if isinstance(model, Unigram):
+        lowest = min((score for _, score in model.vocab), default=0.0)
+        new = [(piece, lowest) for piece in dict.fromkeys([*added_ids, *pieces]) if piece not in spec.vocab]
+        model = structs.replace(model, vocab=model.vocab + new)
+    else:
+        vocab = {**model.vocab, **added_ids}
+        missing = [piece for piece in pieces if piece not in vocab]
+        vocab |= {piece: token_id for token_id, piece in enumerate(missing, max(vocab.values(), default=-1) + 1)}
+        model = structs.replace(model, vocab=vocab)
+    return write_added_ids(replace(spec, model=model), added_ids)
+
+
+def set_unknown_token(spec: Spec, piece: str, added_ids: Mapping[str, int]) -> Spec:
+    spec = add_pieces(spec, [piece], added_ids)
+    if isinstance(spec.model, Unigram):
+        return replace(spec, model=structs.replace(spec.model, unk_id=spec.vocab[piece]))
+    return replace(spec, model=structs.replace(spec.model, unk_token=piece))
+
+
+def write_added_ids(spec: Spec, added_ids: Mapping[str, int]) -> Spec:
+    tokens = (structs.replace(token, id=added_ids.get(token.content, token.id)) for token in spec.added_tokens)
+    return replace(spec, added_tokens=tuple(tokens))
+
+
+def register_as_special(spec: Spec, pieces: Sequence[str]) -> Spec:
+    return replace(
+        spec, added_tokens=(*spec.added_tokens, *(AddedToken.of_special(spec.vocab[each], each) for each in pieces))
+    )
+
+
+def change_added_tokens(spec: Spec, contents: Collection[str], **flags: bool) -> Spec:
+    tokens = (structs.replace(token, **flags) if token.content in contents else token for token in spec.added_tokens)
+    return replace(spec, added_tokens=tuple(tokens))
+
+
+def drop_empty_added_tokens(spec: Spec) -> Spec:
+    return replace(spec, added_tokens=tuple(token for token in spec.added_tokens if token.content))
+
+
+def change_model(spec: Spec, **settings: object) -> Spec:
+    return replace(spec, model=structs.replace(spec.model, **settings))
+
+
+def drop_duplicate_merges(spec: Spec) -> Spec:
+    return change_model(spec, merges=list(map(spec.merges.pair, spec.merges.in_force)))
+
+
+def set_pad_id(spec: Spec, pad_id: int) -> Spec:
+    return replace(spec, padding=spec.padding and structs.replace(spec.padding, pad_id=pad_id))
+
+
+def drop_stride(spec: Spec) -> Spec:
+    return replace(spec, truncation=spec.truncation and structs.replace(spec.truncation, stride=0))
+
+
+def replace_pre_tokenizers(spec: Spec, old: Collection[PreTokenizer], new: PreTokenizer) -> Spec:
+    return replace(spec, pre_tokenizers=tuple(new if step in old else step for step in spec.pre_tokenizers))
+
+
+def renumber_post_processors(spec: Spec, ids: Mapping[str, int]) -> Spec:
+    """Give these tokens these ids, wherever a post-processor names them."""
+
+    def renumbered(token: TemplateToken) -> TemplateToken:
+        named = list(map(ids.get, token.tokens, token.ids, strict=False))
+        return structs.replace(token, ids=named + token.ids[len(named) :])
+
+    def changed(step: PostProcessor) -> PostProcessor:
+        if isinstance(step, BertProcessing):
+            return structs.replace(step, sep=(step.sep[0], ids.get(*step.sep)), cls=(step.cls[0], ids.get(*step.cls)))
+        if isinstance(step, TemplateProcessing):
+            return structs.replace(
+                step, special_tokens={name: renumbered(each) for name, each in step.special_tokens.items()}
+            )
+        return step
+
+    return replace(spec, post_processors=tuple(map(changed, spec.post_processors)))

@@ -1,0 +1,161 @@
+"""tokenizer.json in format 1.0: read in any spelling that the library has used, and written as 0.23 writes it."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, get_args
+
+import msgspec
+
+from explorer import limits
+from explorer.errors import ExplorerError
+from explorer.tokenizer.components import (
+    CTC,
+    BertNormalizer,
+    BertProcessing,
+    BPEDecoder,
+    Component,
+    Decoder,
+    Fuse,
+    Metaspace,
+    Normalizer,
+    PostProcessor,
+    Precompiled,
+    Prepend,
+    PreTokenizer,
+    Replace,
+    RobertaProcessing,
+    Strip,
+    StripDecoder,
+    TemplateProcessing,
+    WordPieceDecoder,
+)
+from explorer.tokenizer.formats.json_file import JsonObject
+from explorer.tokenizer.formats.models import read_model
+from explorer.tokenizer.formats.validation import checked, damaged, fits, too_deep
+from explorer.tokenizer.pieces import is_whole_text
+from explorer.tokenizer.spec import AddedToken, Origin, Padding, Spec, Truncation
+from explorer.wording import quote
+
+KEYS = frozenset(
+    [
+        "version",
+        "truncation",
+        "padding",
+        "added_tokens",
+        "normalizer",
+        "pre_tokenizer",
+        "post_processor",
+        "decoder",
+        "model",
+    ]
+)
+
+
+class StageSchema(NamedTuple):
+    types: Any  # a union of components
+    members_key: str  # under which a Sequence lists its members
+    known_by_shape: tuple[type[Component], ...]  # whatever they are called, in the order that the library tries
+
+    def type_named(self, name: object) -> type[Component] | None:
+        return next((kind for kind in get_args(self.types) if kind.__struct_config__.tag == name), None)
+
+
+STAGES = {
+    "normalizer": StageSchema(Normalizer, "normalizers", (BertNormalizer, Strip, Precompiled, Replace, Prepend)),
+    "pre_tokenizer": StageSchema(PreTokenizer, "pretokenizers", ()),
+    "post_processor": StageSchema(PostProcessor, "processors", (RobertaProcessing, BertProcessing, TemplateProcessing)),
+    "decoder": StageSchema(Decoder, "decoders", (BPEDecoder, WordPieceDecoder, CTC, Replace, StripDecoder)),
+}
+
+
+def read(file: JsonObject) -> Spec:
+    truncation, padding = file.get("truncation"), file.get("padding")
+    return Spec(
+        normalizers=read_stage(file, "normalizer"),
+        pre_tokenizers=read_stage(file, "pre_tokenizer"),
+        post_processors=read_stage(file, "post_processor"),
+        # An empty Sequence joins the pieces, where no decoder at all puts spaces between them.
+        decoders=read_stage(file, "decoder") or (() if file.get("decoder") is None else (Fuse(),)),
+        truncation=None if truncation is None else checked(truncation, Truncation, "truncation"),
+        padding=None if padding is None else checked(padding, Padding, "padding"),
+        added_tokens=tuple(checked(file.get("added_tokens", []), list[AddedToken], "added_tokens")),
+        model=read_model(file["model"]),
+        origin=Origin(extra_keys=tuple(key for key in file if key not in KEYS), wrappers=_outdated_spellings(file)),
+    )
+
+
+def write(spec: Spec) -> bytes:
+    def written(stage: str, steps: Sequence[Component]) -> object:
+        return {"type": "Sequence", STAGES[stage].members_key: steps} if len(steps) > 1 else next(iter(steps), None)
+
+    stages = {stage: written(stage, steps) for stage, steps in spec.stages.items()}
+    settings = {"truncation": spec.truncation, "padding": spec.padding, "added_tokens": spec.added_tokens}
+    return msgspec.json.encode({"version": "1.0", **settings, **stages, "model": spec.model})
+
+
+def steps_in(value: object, stage: str, place: str, depth: int = 0) -> Iterator[tuple[JsonObject, str]]:
+    """A stage's steps as the file has them, each with its place, however deep in Sequences."""
+    step, schema = checked(value, JsonObject, place), STAGES[stage]
+    # Only a normalizer's Sequence is known without its name.
+    is_nameless = stage == "normalizer" and schema.members_key in step and not schema.type_named(step.get("type"))
+    if step.get("type") != "Sequence" and not is_nameless:
+        yield step, place
+        return
+    if depth >= limits.NESTING:
+        raise too_deep()
+    place = f"{place}.{schema.members_key}"
+    for index, member in enumerate(checked(step.get(schema.members_key), list[object], place)):
+        yield from steps_in(member, stage, f"{place}[{index}]", depth + 1)
+
+
+def read_stage(file: JsonObject, stage: str) -> tuple[Any, ...]:
+    steps = () if file.get(stage) is None else steps_in(file[stage], stage, stage)
+    return tuple(_read_step(step, stage, place) for step, place in steps)
+
+
+def _read_step(step: JsonObject, stage: str, place: str) -> Component:
+    name, schema = step.pop("type", None), STAGES[stage]
+    kind = schema.type_named(name)
+    # Among post-processors shape comes first: a RobertaProcessing without its two flags is a BertProcessing.
+    if kind is None or stage == "post_processor":
+        kind = next((each for each in schema.known_by_shape if fits(step, each)), kind)
+    if name is None and kind is None:
+        raise damaged(f'{place} has no "type"')
+    if kind is None:
+        raise ExplorerError(
+            f"This tokenizer's {place} has the type {quote(name)}, which tokenizers 0.23 does not have.",
+            "Correct the name, or save the tokenizer with standard components only.",
+        )
+    if kind is Precompiled:
+        _check_charsmap(step.get("precompiled_charsmap", ""), f"{place}.precompiled_charsmap")
+    if (
+        kind is Metaspace
+        and step.get("add_prefix_space") is False
+        and step.setdefault("prepend_scheme", "never") != "never"
+    ):
+        raise damaged(f"{place} has add_prefix_space false, which contradicts its prepend_scheme")
+    return checked(step, kind, place)
+
+
+def _check_charsmap(value: object, place: str) -> None:
+    """SentencePiece's table: a 4-byte size, a trie of that size, then UTF-8. The library dies on any other."""
+    if not (text := checked(value, str, place)):
+        raise damaged(f"{place} is empty, where SentencePiece's table of characters should be")
+    try:
+        table = base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError:
+        raise damaged(f"{place} is not base64") from None
+    trie_end = 4 + int.from_bytes(table[:4], "little") // 4 * 4
+    if trie_end > len(table):
+        raise damaged(f"{place} is cut short: it holds {len(table):,} bytes and needs at least {trie_end:,}")
+    if not is_whole_text(table[trie_end:]):
+        raise damaged(f"the replacements in {place} are not UTF-8")
+
+
+def _outdated_spellings(file: JsonObject) -> tuple[str, ...]:
+    """What is understood here, although the library no longer reads it."""
+    stages = [stage for stage in ("pre_tokenizer", "decoder") if file.get(stage)]
+    for step, _ in (each for stage in stages for each in steps_in(file[stage], stage, stage)):
+        if step.get("type") == "Metaspace" and step.get("add_prefix_space") is False and "prepend_scheme" not in step:
+            return ("a Metaspace with add_prefix_space false and no prepend_scheme",)
+    return ()

@@ -1,0 +1,34 @@
+"""A view whose buttons ask the page for something, such as to open a token."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import streamlit as st
+
+from explorer.ui.components import component
+from explorer.ui.session import look
+
+
+class Click(NamedTuple):
+    name: str
+    value: int
+    piece: str | None
+
+
+def _parsed(sent: object) -> Click | None:
+    if not isinstance(sent, dict) or not str(sent.get("value")).isdecimal():
+        return None
+    return Click(str(sent.get("action")), int(str(sent["value"])[:18]), str(sent.get("piece")))
+
+
+def show_clickable(
+    html: str, *sheets: str, key: str, before_rerun: Callable[[Click], None] | None = None
+) -> Click | None:
+    """Show a view, and return what was asked in it. `before_rerun` hears of that before the page is drawn."""
+
+    def asked() -> None:
+        if before_rerun and (click := _parsed(st.session_state[key].action)):
+            before_rerun(click)
+
+    view = component("actions-app.js", *sheets)
+    return _parsed(view(data={"html": html, "look": look()}, key=key, on_action_change=asked).action)
