@@ -1,11 +1,10 @@
-"""Whatever the file, each call of the API gives a result that displays, or an ExplorerError."""
-
-from contextlib import suppress
+"""Whatever the file, each call of the API gives a result that displays, or names the cause."""
 
 import pytest
 
 import explorer
-from tests.tokenizer_files import bundled_path, extra_cases
+from tests.outcomes import CANNOT_ENCODE, LOADING_CASES, REFUSED, REFUSED_CASES, refused_with
+from tests.tokenizer_files import bundled_path
 
 CALLS = {
     "segment": explorer.segment,
@@ -13,25 +12,35 @@ CALLS = {
     "trace": lambda tokenizer, text: explorer.trace(tokenizer, text),
     "pipeline": lambda tokenizer, text: explorer.pipeline(tokenizer, text),
     "compare": lambda tokenizer, text: explorer.compare([tokenizer, "demo-bpe"], text),
-    "measure": lambda tokenizer, text: explorer.measure([tokenizer], [text]),
+    "measure": lambda tokenizer, text: explorer.measure([tokenizer], [text or "a"]),
 }
 
 
+FAILS_IN_SOME = {
+    "template-undefined": dict.fromkeys(["segment", "round_trip"], "cannot apply this file's post-processor"),
+    "decoder-strip-overrun": {"round_trip": "its decoder (Strip)"},
+}
+
+
+@pytest.mark.parametrize(("path", "text"), REFUSED_CASES)
+def test_a_damaged_file_is_refused_with_its_cause(path, text):
+    with refused_with(REFUSED[path.stem]):
+        explorer.load(path)
+
+
 @pytest.mark.parametrize(
-    ("path", "text"),
-    [pytest.param(bundled_path("protein"), "MKXV", id="protein"), *extra_cases("edge"), *extra_cases("broken")],
+    ("path", "text"), [pytest.param(bundled_path("protein"), "MKXV", id="protein"), *LOADING_CASES]
 )
-def test_a_result_or_an_explorer_error(path, text):
-    try:
-        tokenizer = explorer.load(path)
-    except explorer.ExplorerError as error:
-        assert len(str(error)) < 400
-    else:
-        for name, call in CALLS.items():
-            with suppress(explorer.ExplorerError):
-                assert "\ufffd" not in call(tokenizer, text)._repr_html_(), name
-        # These need no encoding, so they work for every file that loads.
-        assert len(explorer.vocabulary(tokenizer).tokens) <= tokenizer.outline.vocab_size
-        assert explorer.check(tokenizer)._repr_html_()
-        assert explorer.overlap(tokenizer, "protein")._repr_html_()
+def test_each_call_has_its_outcome(path, text):
+    tokenizer = explorer.load(path)
+    for name, call in CALLS.items():
+        if cause := CANNOT_ENCODE.get(path.stem) or FAILS_IN_SOME.get(path.stem, {}).get(name):
+            with refused_with(cause):
+                call(tokenizer, text)
+        else:
+            assert "\ufffd" not in call(tokenizer, text)._repr_html_(), name
+    # These need no encoding, so they work for every file that loads.
+    assert len(explorer.vocabulary(tokenizer).tokens) == tokenizer.outline.vocab_size
+    assert explorer.check(tokenizer)._repr_html_()
+    assert explorer.overlap(tokenizer, "protein")._repr_html_()
     assert explorer.segment("bpe-hello", "Hello").ids == [31]

@@ -17,7 +17,8 @@ from explorer.paths import FIXTURES
 from explorer.tokenizer.backend.library import Backend
 from explorer.tokenizer.formats.registry import read
 from tests.generated import FRAGMENTS, texts, tokenizer_files
-from tests.tokenizer_files import added, bpe, extra_cases, library_ids, reference, tokenizer_file
+from tests.outcomes import ENCODING_CASES
+from tests.tokenizer_files import added, bpe, library_ids, reference, tokenizer_file
 
 BLANKS = " \t\n\r\v\f"
 
@@ -95,12 +96,8 @@ def test_a_corpus_of_many_groups_counts_each_chunk_once():
     assert measuring.measure("demo-bpe", documents).rows()[0]["tokens"] == expected
 
 
-@pytest.mark.parametrize(("path", "text"), [*extra_cases("broken"), *extra_cases("edge")])
-def test_broken_files_give_a_result_or_a_message(path, text):
-    try:
-        tokenizer = explorer.load(path)
-        tokens = explorer.measure([tokenizer], [text, "x"]).rows()[0]["tokens"]
-    except explorer.ExplorerError as error:
-        assert 0 < len(str(error)) < 600
-    else:
-        assert tokens == sum(len(explorer.segment(tokenizer, each, False).alignment.ids) for each in (text, "x"))
+@pytest.mark.parametrize(("path", "text"), ENCODING_CASES)
+def test_odd_files_are_counted_as_they_are_segmented(path, text):
+    tokenizer = explorer.load(path)
+    tokens = explorer.measure([tokenizer], [text, "x"]).rows()[0]["tokens"]
+    assert tokens == sum(len(explorer.segment(tokenizer, each, False).alignment.ids) for each in (text, "x"))

@@ -25,7 +25,8 @@ from explorer.tokenizer.formats.registry import read
 from explorer.tokenizer.pieces import FALLBACK_PIECES
 from tests.analysis.trace.samples import unigram, wordpiece
 from tests.generated import texts, tokenizer_files
-from tests.tokenizer_files import added, bpe, extra_cases, library_ids, reference, tokenizer_file
+from tests.outcomes import ENCODING_CASES
+from tests.tokenizer_files import added, bpe, library_ids, reference, tokenizer_file
 
 
 def steps_of(model, text, **stages):
@@ -202,12 +203,6 @@ def test_the_record_of_a_long_word_grows_in_line_with_it(name):
     assert "".join(long.words[0].steps[1500].pieces).endswith(word)
 
 
-@pytest.mark.parametrize(("path", "text"), extra_cases("edge"))
-def test_edge_files_agree_or_are_refused(path, text):
-    try:
-        expected = explorer.segment(path, text, add_special_tokens=False).ids
-    except explorer.ExplorerError:
-        with pytest.raises(explorer.ExplorerError):
-            explorer.trace(path, text)
-    else:
-        assert explorer.trace(path, text).ids == expected
+@pytest.mark.parametrize(("path", "text"), ENCODING_CASES)
+def test_odd_files_end_with_the_librarys_ids(path, text):
+    assert explorer.trace(path, text).ids == explorer.segment(path, text, add_special_tokens=False).ids

@@ -12,7 +12,8 @@ from explorer.analysis.vocabulary.worker.facets import FACETS
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.gallery import sections
 from tests.analysis.health.cases import BYTE_LEVEL, FOUR_DEFECTS, MERGES, PIECES, byte_bpe, split, unigram, wordpiece
-from tests.tokenizer_files import bpe, bundled_path, extra_cases, hub_path, reference, tokenizer_file
+from tests.outcomes import LOADING_CASES
+from tests.tokenizer_files import bpe, bundled_path, hub_path, reference, tokenizer_file
 
 
 @pytest.fixture(scope="module")
@@ -178,12 +179,9 @@ def test_the_notebook_view_needs_no_script_and_keeps_tokens_as_text():
     assert html.count('<img class="chart"') >= 5 and "<script" not in html and "<b>$x$" not in html
 
 
-@pytest.mark.parametrize(("path", "text"), extra_cases("broken") + extra_cases("edge"))
+@pytest.mark.parametrize(("path", "text"), LOADING_CASES)
 def test_any_file_that_loads_has_a_vocabulary(path, text):
-    try:
-        tokenizer = explorer.load(path)
-    except explorer.ExplorerError:
-        pytest.skip("refused at loading")
+    tokenizer = explorer.load(path)
     vocabulary = explorer.vocabulary(tokenizer)
     assert len(vocabulary.tokens) == vocabulary.figures.tokens == tokenizer.outline.vocab_size
     draws = [draw for name, section in sections(vocabulary).items() if name != "Coverage" for draw in section]
