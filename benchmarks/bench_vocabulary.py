@@ -73,7 +73,7 @@ def app(paths: dict[str, Path]) -> None:
         shown = {
             "Vocabulary": [
                 visit.page.get_by_test_id("token-card"),
-                visit.main.get_by_test_id("stVegaLiteChart").nth(2).locator(".role-mark path").first,
+                visit.main.get_by_test_id("chart").nth(2).locator("[data-tip]").first,
             ],
             "Health": [visit.page.get_by_test_id("verdict")],
         }

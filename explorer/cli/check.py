@@ -76,10 +76,11 @@ def _print_report(health: Health, copy: Path | None, changes: tuple[str, ...] | 
 
 def _lines_of(finding: Finding) -> list[str]:
     tokens = [f"{label(entry.piece, 24)} ({entry.id})" for entry in finding.tokens[:_MOST_TOKENS]]
-    more = len(finding.token_ids) - len(tokens)
+    if (more := len(finding.token_ids) - len(tokens)) > 0:
+        tokens.append(f"and {more:,} more")
     details = [
         finding.message,
-        f"Tokens: {', '.join(tokens)}{f' and {more:,} more' * (more > 0)}" * bool(tokens),
+        f"Tokens: {', '.join(tokens)}" if tokens else "",
         f"Example: {label(finding.example)}" if finding.example else "",
         f"Remedy: {finding.remedy}",
     ]

@@ -31,7 +31,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 @click.command("segment")
 @click.argument("source")
 @click.argument("text", required=False)
-@click.option("--template/--no-template", default=True, show_default=True, help="Add the template's special tokens.")
+@click.option("--template/--no-template", default=True, show_default=True, help="Add the post-processor's tokens.")
 @click.option("--plain-specials", is_flag=True, help="Treat special tokens in the text as plain text.")
 @json_option
 @verbose_option

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
+from markupsafe import Markup
 
 from explorer.ui.components import component
 from explorer.ui.session import look
@@ -13,16 +14,19 @@ class Click(NamedTuple):
     name: str
     value: int
     piece: str | None
+    with_shift: bool
 
 
 def _parsed(sent: object) -> Click | None:
     if not isinstance(sent, dict) or not str(sent.get("value")).isdecimal():
         return None
-    return Click(str(sent.get("action")), int(str(sent["value"])[:18]), str(sent.get("piece")))
+    return Click(
+        str(sent.get("action")), int(str(sent["value"])[:18]), str(sent.get("piece")), bool(sent.get("withShift"))
+    )
 
 
 def show_clickable(
-    html: str, *sheets: str, key: str, before_rerun: Callable[[Click], None] | None = None
+    body: Markup, *sheets: str, key: str, before_rerun: Callable[[Click], None] | None = None
 ) -> Click | None:
     """Show a view, and return what was asked in it. `before_rerun` hears of that before the page is drawn."""
 
@@ -31,4 +35,4 @@ def show_clickable(
             before_rerun(click)
 
     view = component("actions-app.js", *sheets)
-    return _parsed(view(data={"html": html, "look": look()}, key=key, on_action_change=asked).action)
+    return _parsed(view(data={"html": body, "look": look()}, key=key, on_action_change=asked).action)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from explorer.ui.session import look
 from explorer.views.assets import script, styles
@@ -16,6 +17,6 @@ def component(module: str, *sheets: str) -> Any:
     return st.components.v2.component(name, js=script(module), css=styles(*sheets))
 
 
-def show_view(html: str, *sheets: str, key: str, enlarge: bool = True) -> None:
-    """Show the body of a view, whose users' text is escaped already. Tokens in it light up on hover."""
-    component("static-app.js", *sheets)(data={"html": html, "look": look(enlarge)}, key=key)
+def show_view(body: Markup, *sheets: str, key: str, enlarge: bool = True) -> None:
+    """Tokens in it light up on hover."""
+    component("static-app.js", *sheets)(data={"html": body, "look": look(enlarge)}, key=key)

@@ -1,7 +1,5 @@
 """The parts of the Health page: findings that lead to other pages, and the repaired copy."""
 
-from html import escape
-
 import streamlit as st
 
 from explorer.analysis.health import Health, check
@@ -14,7 +12,8 @@ from explorer.ui.memo import memo
 from explorer.ui.navigation import go_to
 from explorer.ui.saving import pressed, save_button
 from explorer.ui.session import tab_state
-from explorer.views.health import SHEETS, health_body
+from explorer.views.health import SHEET, health_body
+from explorer.views.markup import html
 from explorer.views.options import Options
 
 _CHANGE_STYLE = "font-size:0.85em;line-height:1.35;padding-left:1.5rem;overflow-wrap:anywhere"
@@ -26,7 +25,7 @@ def health_of(tokenizer: Tokenizer) -> Health:
 
 
 def show_findings(health: Health) -> None:
-    click = show_clickable(health_body(health, links=True), *SHEETS, key="findings")
+    click = show_clickable(health_body(health, links=True), SHEET, key="findings")
     if click is None:
         return
     if click.name == "token":
@@ -52,7 +51,7 @@ def show_repair(health: Health) -> None:
             with st.container(gap=None):
                 if field(st.checkbox, finding.title, wanted, disabled=finding.code in ALWAYS_REPAIRED):
                     codes.append(finding.code)
-                st.html(f'<div style="{_CHANGE_STYLE}">{escape(finding.fix.change)}</div>')
+                st.html(html(t'<div style="{_CHANGE_STYLE}">{finding.fix.change}</div>'))
     shape = {"disabled": not codes, "width": "stretch"}
     file_name = f"{health.tokenizer.name}-repaired.json"
     save_button("Download", file_name, lambda: health.repair(codes).data, type="primary", **shape)

@@ -10,6 +10,7 @@ from explorer.ui.controls import Setting, field, page_of, pager, remembered
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
 from explorer.ui.saving import save_button
+from explorer.views.charts import chart_html
 from explorer.views.first_merges import curve_chart, merge_table_frame, round_counts
 from explorer.views.static import segmentation_body
 from explorer.views.tables import csv_bytes
@@ -28,7 +29,7 @@ def show_first_merges(tokenizer: Tokenizer, text: str, plain_specials: bool) -> 
         say("error", "The replay does not end with the library's ids, so these are the library's, with every merge.")
     show_view(segmentation_body(result.at(chosen) if result.agrees else result.full, chips=None), key="fewer-merges")
     if result.agrees:
-        st.altair_chart(curve_chart(result, chosen), width="stretch")
+        show_view(chart_html(curve_chart(result, chosen)), key="merges-curve")
     if result.has_shortcut:
         st.caption(
             "This file takes a word whole if it is in the vocabulary. That shortcut is on only with every merge."

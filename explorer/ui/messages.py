@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from html import escape
 
 import streamlit as st
 
 from explorer.errors import ExplorerError, InternalError
 from explorer.ui.session import tab_state
 from explorer.ui.tab_state import Tone
+from explorer.views.markup import html
 
 
 def say(tone: Tone, message: str) -> None:
     role = "alert" if tone == "error" else "status"
-    st.html(f'<div class="message {tone}" role="{role}" data-testid="message">{escape(message)}</div>')
+    st.html(html(t'<div class="message {tone}" role="{role}" data-testid="message">{message}</div>'))
 
 
 @contextmanager

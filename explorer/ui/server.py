@@ -73,7 +73,7 @@ def _warm_up() -> None:
         Tokenizer.from_bytes(
             visitor_store.offered[0].data, visitor_store.offered[0].name
         )  # but the selected one will be
-    # Altair and pandas take seconds to import: best after the first page is up, and before anyone wants a chart.
+    # pandas takes a second to import: best after the first page is up, and before anyone wants a table.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):
         import_module(module.name)

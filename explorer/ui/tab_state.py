@@ -13,6 +13,7 @@ from explorer.ui.callbacks import Callbacks
 from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.jobs import Jobs
 from explorer.ui.visitor_store import Reference, StoredTokenizer, VisitorStore
+from explorer.wording import listed
 
 Tone = Literal["error", "warning", "info", "success"]
 
@@ -131,8 +132,7 @@ class TabState:
         self.notices = list(dict.fromkeys([*self.notices, Notice(tone, message)]))[-_MOST_NOTICES:]
 
     def tell_of_loss(self, cause: str, names: list[str]) -> None:
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        self.tell("warning", f"{cause}: {', '.join(names[:_MOST_NAMED])}{more}. Add them again to go on.")
+        self.tell("warning", f"{cause}: {listed(names, _MOST_NAMED)}. Add them again to go on.")
 
     def dismiss(self, unwanted: Notice) -> None:
         self.notices = [each for each in self.notices if each != unwanted]

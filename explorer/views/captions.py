@@ -1,16 +1,18 @@
 """What stands around a token view: figures, notes and the legend."""
 
 from collections.abc import Callable, Collection
-from html import escape
+
+from markupsafe import Markup
 
 from explorer.analysis.comparison.result import Standing
 from explorer.analysis.segmentation.result import Segmentation
 from explorer.arrays import Ints
 from explorer.views.marks import on_circle
+from explorer.views.markup import NOTHING, figures, html, problem, quiet, spaced
 from explorer.wording import counted
 
 _LEGEND = {
-    "template": "added by the template",
+    "template": "added by the post-processor",
     "special": "special token, typed in the text",
     "added": "added token",
     "unknown": "unknown: the model cannot tell what was here",
@@ -27,10 +29,10 @@ _LEGEND = {
 _MOST_NAMED = 8
 
 
-def legend_html(looks: Collection[str]) -> str:
+def legend_html(looks: Collection[str]) -> Markup:
     """An entry for each look that is in use."""
-    return " ".join(
-        f'<span class="entry"><span class="t {look}{_sample_classes(look)}">&nbsp;&nbsp;&nbsp;</span> {meaning}</span>'
+    return spaced(
+        html(t'<span class="entry"><span class="t {_sample_classes(look)}">&nbsp;&nbsp;&nbsp;</span> {meaning}</span>')
         for look, meaning in _LEGEND.items()
         if look in looks
     )
@@ -38,21 +40,21 @@ def legend_html(looks: Collection[str]) -> str:
 
 def _sample_classes(look: str) -> str:
     if look in ("template", "padding", "removed", "stripped", "lost"):
-        return ""
-    return " c0 n2" if look == "several" else " c0"
+        return look
+    return f"{look} c0 n2" if look == "several" else f"{look} c0"
 
 
-def figures_html(segmentation: Segmentation) -> str:
+def figures_html(segmentation: Segmentation) -> Markup:
     sequences = segmentation.sequences
     size = sum(len(sequence.text.encode()) for sequence in sequences)
     own_tokens = sum(len(sequence.alignment.ids) for sequence in sequences)
-    figures = [
+    phrases = [
         counted(segmentation.count, "token"),
         counted(sum(len(sequence.text) for sequence in sequences), "character"),
         counted(size, "byte"),
         *([f"{size / own_tokens:.2f} bytes per token"] if own_tokens else []),
     ]
-    return " ".join('<span class="figure"><b>{}</b> {}</span>'.format(*figure.split(" ", 1)) for figure in figures)
+    return figures(phrases)
 
 
 def agreement_label(agreement: float) -> str:
@@ -60,12 +62,12 @@ def agreement_label(agreement: float) -> str:
     return f"{int(agreement * 100)}%"
 
 
-def standing_html(standing: Standing, is_first: bool) -> str:
-    parts = [f'<b class="name">{escape(standing.tokenizer)}</b>', f"<b>{counted(standing.tokens, 'token')}</b>"]
+def standing_html(standing: Standing, is_first: bool) -> Markup:
+    parts = [html(t'<b class="name">{standing.tokenizer}</b> <b>{counted(standing.tokens, "token")}</b>')]
     if not is_first:
-        parts.append(f"<span>{standing.difference:+,}</span>".replace("+0<", "±0<"))
-        agreement = agreement_label(standing.agreement)
-        parts.append(f'<span title="Token boundaries shared with the first tokenizer">{agreement} agree</span>')
+        difference = f"{standing.difference:+,}" if standing.difference else "±0"
+        agreement, meaning = agreement_label(standing.agreement), "Token boundaries shared with the first tokenizer"
+        parts.append(html(t'<span>{difference}</span> <span title="{meaning}">{agreement} agree</span>'))
     for count, noun, fate in (
         (standing.lost_chars, "character", "lost"),
         (standing.unknown_chars, "character", "unknown"),
@@ -73,8 +75,8 @@ def standing_html(standing: Standing, is_first: bool) -> str:
         (standing.destroyed_whitespace, "whitespace character", "destroyed"),
     ):
         if count:
-            parts.append(f'<span class="loss">{counted(count, noun)} {fate}</span>')
-    return " ".join(parts)
+            parts.append(html(t'<span class="loss">{counted(count, noun)} {fate}</span>'))
+    return spaced(parts)
 
 
 def loss_note(segmentation: Segmentation) -> str | None:
@@ -100,21 +102,19 @@ def _named(segmentation: Segmentation, positions: Callable[[Segmentation], Ints]
     return f"{counted(total, 'character')} {fate} ({named})."
 
 
-def notes_html(segmentation: Segmentation, as_model_input: bool = False, has_standing: bool = False) -> str:
+def notes_html(segmentation: Segmentation, as_model_input: bool = False, has_standing: bool = False) -> Markup:
     """A standing above the view has the counts of unknown and removed characters already."""
-    problems = [loss_note(segmentation)]
+    notes, shape = [problem(loss_note(segmentation))], segmentation.model_input
     if all(slot.sequence != 0 for slot in segmentation.template):
-        problems.append("This file's template leaves the text out, so the model gets none of it.")
-    model_input = segmentation.model_input
-    if as_model_input and model_input.failure:
-        problems.append(f"With its saved truncation, the real tokenizer would fail here: {model_input.failure}.")
-    html = "".join(f'<p class="problem">{escape(problem)}</p>' for problem in problems if problem)
+        notes.append(problem("This file's post-processor leaves the text out, so the model gets none of it."))
+    if as_model_input and shape.failure:
+        notes.append(problem(f"With its saved truncation, the real tokenizer would fail here: {shape.failure}."))
     if not has_standing and (unseen := unseen_notes(segmentation)):
-        html += f'<p class="loss" data-testid="unseen">{escape(" ".join(unseen))}</p>'
-    cut = segmentation.count - (model_input.length - model_input.padding)
+        notes.append(html(t'<p class="loss" data-testid="unseen">{spaced(unseen)}</p>'))
+    cut = segmentation.count - (shape.length - shape.padding)
     if as_model_input or (cut and segmentation.text):
-        changes = [f"{cut:,} cut off"] * bool(cut) + [f"{model_input.padding:,} of padding"] * bool(model_input.padding)
+        changes = [f"{count:,} {what}" for count, what in ((cut, "cut off"), (shape.padding, "of padding")) if count]
         outcome = ", ".join(changes) or "nothing is cut off or padded"
-        length = counted(model_input.length, "token")
-        html += f'<p class="quiet">With the settings saved in the file, the model gets {length}: {outcome}.</p>'
-    return html
+        length = counted(shape.length, "token")
+        notes.append(quiet(f"With the settings saved in the file, the model gets {length}: {outcome}."))
+    return NOTHING.join(notes)

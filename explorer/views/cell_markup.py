@@ -1,14 +1,14 @@
-"""The HTML of single cells and chips: which colour and look each gets."""
+"""The HTML of single cells: which colour and look each gets. It runs at each key press, so it uses plain strings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from html import escape
 from itertools import groupby
 from typing import Literal
 
 import numpy as np
 import regex
+from markupsafe import escape
 
 from explorer.analysis.segmentation.cells import Cell
 from explorer.analysis.segmentation.result import Segmentation
@@ -22,7 +22,6 @@ Chips = Literal["ids", "pieces", "bytes"]
 
 _COLOURS = len(palette.LIGHT_TOKENS)
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
-_KIND_CLASSES = ["" if kind == Kind.TEXT else f" {kind.label}" for kind in Kind]
 # What survives in an untrusted notebook, which drops style sheets.
 _BARE_LOOKS = {"lost": "color:#b3121f;text-decoration:line-through", "removed": "color:#6a7280"}
 
@@ -71,7 +70,12 @@ def cells_html(
         if cell.tokens > 1:
             own_looks += ["several", f"n{min(cell.tokens, MOST_IN_BADGE + 1)}"]
             attributes, css = f'{attributes} data-n="{cell.tokens}"', _stripes(cell, text)
-        own_looks += ["cut"] * (cell.first not in kept) + ["disputed"] * disputed + ["inserted"] * (not text)
+        if cell.first not in kept:
+            own_looks.append("cut")
+        if disputed:
+            own_looks.append("disputed")
+        if not text:
+            own_looks.append("inserted")
         looks.update(own_looks)
         if not text.isascii():
             edges = {"joins-before": cell.start, "joins-after": cell.end}
@@ -86,7 +90,7 @@ def cells_html(
             tips = "&#10;".join(_tooltip(token_id, part.pieces[token_id]) for token_id in ids)
             attributes += f' title="{tips}"'
             css += f"background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"
-        content = inner(text)
+        content: str = inner(text)
         if removed and not removed.isdisjoint(range(cell.start, cell.end)):
             looks.add("stripped")
             content = "".join(_with_removals(source.text, cell, removed, style))
@@ -125,33 +129,12 @@ def labelled_html(attributes: str, token_id: int, piece: Piece, style: Style) ->
     return f'<span {attributes} data-label="{name}"></span>'
 
 
-def chips_html(
-    source: Segmentation, chosen: Ints, style: Style, base: int, kept: range, type_id: int | None
-) -> list[str]:
-    part = source.alignment
-    text_of = cache(lambda token_id: chip_text(token_id, part.pieces[token_id], style, type_id))
-    rows = zip(chosen.tolist(), part.ids[chosen].tolist(), part.kinds[chosen].tolist(), strict=True)
-    return [
-        f'<span class="t c{index % _COLOURS}{_KIND_CLASSES[kind]}{"" if index in kept else " cut"}" '
-        f'data-t="{base + index}">{text_of(token_id)}</span>'
-        for index, token_id, kind in rows
-    ]
-
-
-def chip_text(token_id: int, piece: Piece, style: Style, type_id: int | None) -> str:
-    if style.chips == "ids":
-        text = str(token_id)
-    else:
-        text = escape(label(piece.raw)) if style.chips == "pieces" else hex_bytes(piece)
-    return text if type_id is None else f"{text}<sub>{type_id}</sub>"
-
-
-def hex_bytes(piece: Piece, most: int = 40) -> str:
-    return piece.data[:most].hex(" ").upper() + " …" * (len(piece.data) > most)
+def hex_bytes(data: bytes, most: int = 40) -> str:
+    return data[:most].hex(" ").upper() + (" …" if len(data) > most else "")
 
 
 def _tooltip(token_id: int, piece: Piece) -> str:
-    return escape(f"id {token_id}   {label(piece.raw)}   bytes {hex_bytes(piece)}")
+    return escape(f"id {token_id}   {label(piece.raw)}   bytes {hex_bytes(piece.data)}")
 
 
 def _stripes(cell: Cell, text: str) -> str:

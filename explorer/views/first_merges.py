@@ -1,19 +1,16 @@
 """Token count against the number of merges, and the merge table."""
 
-import altair as alt
-import numpy as np
 import pandas as pd
 
 from explorer.analysis.trace.first_merges import FirstMerges
 from explorer.analysis.trace.merge_listing import MergeListing
 from explorer.tokenizer.pieces import Spelling
-from explorer.views import palette
-from explorer.views.embed import chart_image, embed
+from explorer.views.charts import Axis, Chart, chart_html, lines
+from explorer.views.embed import embed
 from explorer.views.marks import label
+from explorer.views.markup import paragraph
 from explorer.views.stepper.scene import Speller
 from explorer.views.tables import table_html
-
-_MOST_POINTS = 600
 
 
 def round_counts(merges: int) -> list[int]:
@@ -22,31 +19,17 @@ def round_counts(merges: int) -> list[int]:
     return sorted({count for count in (*range(100), *larger) if count < merges} | {merges})
 
 
-def curve_chart(result: FirstMerges, chosen: int | None = None) -> alt.LayerChart:
+def curve_chart(result: FirstMerges, chosen: int | None = None) -> Chart:
     points = result.table
-    if len(points) > _MOST_POINTS:
-        sampled = np.array(round_counts(result.merges))
-        points = pd.DataFrame({"merges": sampled, "tokens": result.counts[sampled]})
     is_long = result.merges > 100
-    ticks = [0, *(10**power for power in range(len(str(result.merges))))]
-    x = alt.X(
-        "merges:Q",
-        title="Merges kept" + " (log scale)" * is_long,
-        scale=alt.Scale(type="symlog" if is_long else "linear", domain=[0, result.merges], nice=False),
-        axis=alt.Axis(values=ticks, format=",d") if is_long else alt.Axis(tickMinStep=1),
-    )
-    y = alt.Y("tokens:Q", title="Tokens in this text", axis=alt.Axis(tickMinStep=1))
-    tooltip = [alt.Tooltip("merges:Q", format=","), alt.Tooltip("tokens:Q", format=",")]
-    layers = [alt.Chart(points).mark_line(interpolate="step-after", color=palette.ACCENT).encode(x, y, tooltip=tooltip)]
-    if chosen is not None:
-        here = alt.Chart(pd.DataFrame({"merges": [chosen], "tokens": [result.counts[chosen]]}))
-        layers.append(here.mark_circle(size=160, opacity=1, color=palette.CATEGORIES[4]).encode(x, y, tooltip=tooltip))
-    return alt.LayerChart(layer=layers, height=220)
+    merges = Axis("Merges kept (log scale)" if is_long else "Merges kept", is_log=is_long)
+    series = {result.full.tokenizer.name: (points["merges"].to_numpy(), points["tokens"].to_numpy())}
+    return lines("Tokens in this text", series, merges, Axis("Tokens"), rule=chosen)
 
 
 def first_merges_html(result: FirstMerges) -> str:
     summary = f"{result.counts[0]:,} tokens with no merges, and {result.counts[-1]:,} with all {result.merges:,}."
-    return embed(f"<p>{summary}</p>{chart_image(curve_chart(result).properties(width=480), summary)}")
+    return embed(paragraph(summary) + chart_html(curve_chart(result), as_image=True))
 
 
 def merge_table_frame(found: MergeListing, spelling: Spelling) -> pd.DataFrame:

@@ -1,14 +1,14 @@
 """A health check's findings, and what a repair changed."""
 
-from html import escape
+from markupsafe import Markup
 
 from explorer.analysis.health import Finding, Health, Repair
+from explorer.views.chips import code, entry_chips
 from explorer.views.embed import embed
-from explorer.views.entries import entries_html
-from explorer.views.marks import label
+from explorer.views.markup import NOTHING, html, paragraph, spaced
 from explorer.wording import counted
 
-SHEETS = ("entries.css", "health.css")
+SHEET = "health.css"
 _MOST_TOKENS = 12
 
 
@@ -32,48 +32,51 @@ def scope(health: Health) -> str:
     )
 
 
-def health_body(health: Health, links: bool) -> str:
-    healthy = not (health.counts["error"] or health.counts["warning"] or health.unchecked)
-    findings = "".join(_finding_html(finding, number, links) for number, finding in enumerate(health.findings))
-    return (
-        f'<p class="verdict{" good" * healthy}" data-testid="verdict">{"✓ " * healthy}{escape(verdict(health))}</p>'
-        f'{findings}{_round_trips_html(health)}<p class="quiet" data-testid="scope">{escape(scope(health))}</p>'
-    )
-
-
-def _finding_html(finding: Finding, number: int, links: bool) -> str:
-    parts = [escape(finding.message)]
-    evidence = entries_html(finding.tokens[:_MOST_TOKENS], len(finding.token_ids), links)
-    if links and len(finding.token_ids) > _MOST_TOKENS:
-        evidence += f' <button class="link" data-action="tokens" data-value="{number}">List on Vocabulary</button>'
-    if finding.example is not None:
-        evidence += f' <span class="lead">Example</span> <code>{escape(label(finding.example, 32))}</code>'
-        evidence += (
-            f' <button class="link" data-action="example" data-value="{number}">Open on Segment</button>' * links
-        )
-    parts += [evidence, f'<span class="lead">Remedy</span> {escape(finding.remedy)}']
-    if finding.fix and not links:  # the app lists repairs beside the findings
-        parts.append(f'<span class="lead">With .repair()</span> {escape(finding.fix.change)}')
-    return (
-        f'<details class="finding {finding.severity}" data-testid="finding" data-code="{finding.code}"'
-        f'{" open" * (finding.severity != "note")}><summary><span class="severity">{finding.severity}</span> '
-        f'<b>{finding.title}</b> <span class="code">{finding.code}</span></summary>'
-        f"{''.join(f'<p>{part}</p>' for part in parts if part)}</details>"
-    )
-
-
-def _round_trips_html(health: Health) -> str:
-    marks = " ".join(
-        f'<span class="good">✓ {kind}</span>' if exact else f'<span class="quiet">✗ {kind}</span>'
+def health_body(health: Health, links: bool) -> Markup:
+    is_healthy = not (health.counts["error"] or health.counts["warning"] or health.unchecked)
+    look, tick = ("good", "✓ ") if is_healthy else ("", "")
+    findings = (_finding_html(finding, number, links) for number, finding in enumerate(health.findings))
+    marks = spaced(
+        html(t'<span class="good">✓ {kind}</span>' if exact else t'<span class="quiet">✗ {kind}</span>')
         for kind, exact in health.round_trips.items()
     )
-    return f'<p class="trips"><b>Decodes back</b> {marks}</p>' if marks else ""
+    trips = paragraph(marks and html(t"<b>Decodes back</b> {marks}"), "trips")
+    return html(
+        t'<p class="verdict {look}" data-testid="verdict">{tick}{verdict(health)}</p>'
+        t'{findings}{trips}<p class="quiet" data-testid="scope">{scope(health)}</p>'
+    )
+
+
+def _finding_html(finding: Finding, number: int, links: bool) -> Markup:
+    def link(action: str, text: str) -> Markup:
+        return (
+            html(t' <button class="link" data-action="{action}" data-value="{number}">{text}</button>')
+            if links
+            else NOTHING
+        )
+
+    def labelled(name: str, content: str) -> Markup:
+        return html(t'<span class="quiet">{name}</span> {content}')
+
+    evidence = entry_chips(finding.tokens[:_MOST_TOKENS], len(finding.token_ids), links)
+    if len(finding.token_ids) > _MOST_TOKENS:
+        evidence += link("tokens", "List on Vocabulary")
+    if finding.example is not None:
+        evidence += " " + labelled("Example", code(finding.example, 32)) + link("example", "Open on Segment")
+    parts = [finding.message, evidence, labelled("Remedy", finding.remedy)]
+    if finding.fix and not links:  # the app lists repairs beside the findings
+        parts.append(labelled("With .repair()", finding.fix.change))
+    return html(
+        t'<details class="finding {finding.severity}" data-testid="finding" data-code="{finding.code}"'
+        t'{"" if finding.severity == "note" else " open"}><summary><span class="severity">{finding.severity}</span> '
+        t'<b>{finding.title}</b> <span class="code">{finding.code}</span></summary>{map(paragraph, parts)}</details>'
+    )
 
 
 def health_html(health: Health) -> str:
-    return embed(health_body(health, links=False), *SHEETS)
+    return embed(health_body(health, links=False), SHEET)
 
 
 def repair_html(repair: Repair) -> str:
-    changes = "".join(f"<li>{escape(change)}</li>" for change in repair.changes)
-    return embed(f"<p><b>{escape(repair.name)}</b> keeps every existing id.</p><ul>{changes}</ul>")
+    changes = (html(t"<li>{change}</li>") for change in repair.changes)
+    return embed(html(t"<p><b>{repair.name}</b> keeps every existing id.</p><ul>{changes}</ul>"))

@@ -1,49 +1,49 @@
 """A lesson's prose as HTML, with its figures filled in."""
 
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Iterator, Mapping
+
+from markupsafe import Markup
 
 from explorer.analysis.lessons.figures import Listing, Quantity, Value
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure, Prose, Run
-from explorer.views import palette
+from explorer.views.chips import chip, colour
 from explorer.views.marks import label
+from explorer.views.markup import html, spaced
 from explorer.wording import counted
 
 Values = Mapping[Figure, Value]
 
-_TAGS = {"plain": "{}", "bold": "<b>{}</b>", "code": "<code>{}</code>"}
+
+def intro_body(lesson: Lesson, values: Values) -> Markup:
+    return html(t'<div class="prose" data-testid="lesson-intro">{_prose_html(lesson.intro, values)}</div>')
 
 
-def intro_body(lesson: Lesson, values: Values) -> str:
-    return f'<div class="prose" data-testid="lesson-intro">{_prose_html(lesson.intro, values)}</div>'
-
-
-def outro_body(lesson: Lesson, values: Values) -> str:
-    return (
-        f'<div class="prose" data-testid="lesson-outro">{_prose_html(lesson.outro, values)}</div>'
-        f'<div class="prose question" data-testid="lesson-question"><b>Try it</b>'
-        f"<div>{_prose_html(lesson.question, values)}</div></div>"
+def outro_body(lesson: Lesson, values: Values) -> Markup:
+    return html(
+        t'<div class="prose" data-testid="lesson-outro">{_prose_html(lesson.outro, values)}</div>'
+        t'<div class="prose question" data-testid="lesson-question"><b>Try it</b>'
+        t"<div>{_prose_html(lesson.question, values)}</div></div>"
     )
 
 
-def _prose_html(prose: Prose, values: Values) -> str:
+def _prose_html(prose: Prose, values: Values) -> Iterator[Markup]:
     def part_html(part: Run | Figure) -> str:
-        return _TAGS[part.style].format(escape(part.text)) if isinstance(part, Run) else _value_html(values.get(part))
+        if isinstance(part, Figure):
+            return _value_html(values.get(part))
+        tag = {"bold": "b", "code": "code"}.get(part.style)
+        return html(t"<{tag}>{part.text}</{tag}>") if tag else part.text
 
-    return "".join(f"<p>{''.join(map(part_html, paragraph))}</p>" for paragraph in prose)
+    return (html(t"<p>{map(part_html, parts)}</p>") for parts in prose)
 
 
-def _value_html(value: Value | None) -> str:
+def _value_html(value: Value | None) -> Markup:
     """None is a figure that could not be worked out."""
     if isinstance(value, Listing) and value.items:
-        chips = [
-            f'<span class="item c{index % len(palette.LIGHT_TOKENS)}">{escape(label(item, 20))}</span>'
-            for index, item in enumerate(value.items)
-        ]
-        return " ".join(chips + ["…"] * value.more)
+        chips = [chip(label(item, 20), f"c{colour(index)}") for index, item in enumerate(value.items)]
+        return spaced([*chips, "…"] if value.more else chips)
     if isinstance(value, Listing):
         value = "nothing"
     elif isinstance(value, Quantity):
         value = counted(*value)
-    return f'<b class="computed">{escape(value or "?")}</b>'
+    return html(t'<b class="computed">{value or "?"}</b>')

@@ -6,7 +6,6 @@ The app's route and the notebook's playground each carry these messages in their
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from html import escape
 from typing import Any
 
 from explorer import limits
@@ -21,6 +20,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
 from explorer.views.live_messages import Question, Update, not_understood, parse
+from explorer.views.markup import html, problem
 from explorer.views.options import Options
 from explorer.views.round_trip import round_trip_html
 from explorer.views.token_detail import detail_html
@@ -141,7 +141,7 @@ class LiveView:
 
 
 def _failed_panel(tokenizer: Tokenizer, error: ExplorerError) -> Reply:
-    heading, notes = f'<b class="name">{escape(tokenizer.name)}</b>', f'<p class="problem">{escape(str(error))}</p>'
+    heading, notes = html(t'<b class="name">{tokenizer.name}</b>'), problem(str(error))
     return {"heading": heading, "notes": notes, "count": None, "cells": [], "starts": [], "chips": []}
 
 
@@ -151,6 +151,7 @@ def _disagreement(spans: Ints, position: int, step: int) -> Reply:
         return {"status": "They split this text alike."}
     if not step:
         return {"status": counted(len(spans), "disagreement")}
-    index = int(spans[:, 0].searchsorted(position) - (step < 0)) % len(spans)
+    following = spans[:, 0].searchsorted(position)
+    index = int(following - 1 if step < 0 else following) % len(spans)
     start, end = spans[index].tolist()
     return {"status": f"Disagreement {index + 1:,} of {len(spans):,}", "position": start, "spotlight": [start, end]}

@@ -1,11 +1,14 @@
 """Text as HTML, with a visible mark for characters that have no shape of their own."""
 
 import unicodedata
-from html import escape
 
 import regex
+from markupsafe import Markup, escape
 
-_INVISIBLE = r"[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]"
+from explorer.views.markup import NOTHING, html
+from explorer.wording import clipped
+
+_INVISIBLE = r"[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}]"
 _ALWAYS = regex.compile(r"[\p{Cc}--\t]", regex.V1)
 # A joiner inside an emoji or an Indic cluster is part of its shape, and must stay in it.
 _ON_REQUEST = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|(?![\u200d\ufe00-\ufe0f\U000e0020-\U000e007f]){_INVISIBLE}")
@@ -44,19 +47,19 @@ def _marked(match: regex.Match[str]) -> str:
     return f'<i class="mark" data-mark="{name_of(char)}"><i>{kept}</i></i>'
 
 
-def text_html(text: str, show_invisible: bool = False) -> str:
+def text_html(text: str, show_invisible: bool = False) -> Markup:
     """The text itself. Line ends and control characters are always marked, and other invisible ones on request."""
     if text.isascii() and text.isprintable() and not show_invisible:
-        return escape(text, quote=False)
+        return escape(text)
     pattern = _EVERY if _ONLY_INVISIBLE.fullmatch(text) else _ON_REQUEST if show_invisible else _ALWAYS
-    return pattern.sub(_marked, escape(text, quote=False))
+    return Markup(pattern.sub(_marked, str(escape(text))))
 
 
-def detached_html(text: str, show_invisible: bool = False) -> str:
+def detached_html(text: str, show_invisible: bool = False) -> Markup:
     """As `text_html`, for a text that is shown apart from what precedes it. A mark then has no letter, and no width."""
     marks = _LEADING_MARKS.findall(text)
-    drawn = "".join(f'<i class="detached" data-mark="{on_circle(mark)}"><i>{mark}</i></i>' for mark in marks)
-    return drawn + text_html(text[len(marks) :], show_invisible)
+    drawn = (html(t'<i class="detached" data-mark="{on_circle(mark)}"><i>{mark}</i></i>') for mark in marks)
+    return html(t"{drawn}{text_html(text[len(marks) :], show_invisible)}")
 
 
 def joins_at(text: str, position: int) -> bool:
@@ -70,14 +73,21 @@ def on_circle(char: str) -> str:
 
 
 def label(text: str, most: int = 60) -> str:
-    """A piece as one line of plain text, in which every character can be seen. Not yet escaped for HTML."""
+    """A piece as one line of plain text, in which every character can be seen."""
 
     def shown(match: regex.Match[str]) -> str:
         name = name_of(match[0])
         return name if len(name) == 1 else f"‹{name}›"
 
-    return _EVERY.sub(shown, text[:most]) + ("…" if len(text) > most else "")
+    return _EVERY.sub(shown, clipped(text, most))
 
 
 def code_point(char: str) -> str:
     return f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
+
+
+def change_html(old: str, new: str, title: str = "") -> Markup:
+    sides = (("del", old), ("ins", new))
+    return NOTHING.join(
+        html(t'<{tag} title="{title}">{detached_html(text, True)}</{tag}>') for tag, text in sides if text
+    )

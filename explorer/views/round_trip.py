@@ -1,39 +1,33 @@
 """Whether decoding gives the text back, as a verdict and a diff."""
 
 import json
-from html import escape
 
-from explorer.analysis.decoding.records import DiffPart, RoundTrip
+from markupsafe import Markup
+
+from explorer.analysis.decoding.records import RoundTrip
 from explorer.views.embed import embed
-from explorer.views.marks import detached_html, text_html
+from explorer.views.marks import change_html, text_html
+from explorer.views.markup import folded, html, quiet
 
 
-def round_trip_html(result: RoundTrip) -> str:
+def round_trip_html(result: RoundTrip, is_open: bool = False) -> Markup:
     if result.exact:
-        return '<span class="good">✓ Decodes back to this text</span>'
-    stages = " and the ".join(result.stages)
-    clipped = '<p class="quiet">Only the stretch around the first difference is shown.</p>' if result.clipped else ""
-    return (
-        f"<details><summary>Decodes to a different text, because of the {stages}</summary>"
-        f'<div class="diff" tabindex="0">{"".join(map(_stretch_html, result.diff))}</div>{clipped}</details>'
-    )
-
-
-def _stretch_html(stretch: DiffPart) -> str:
-    if stretch.stage is None:
-        return text_html(stretch.original)
-    sides = (("del", stretch.original), ("ins", stretch.decoded))
-    return "".join(f'<{tag} title="{stretch.stage}">{detached_html(text, True)}</{tag}>' for tag, text in sides if text)
+        return Markup('<span class="good">✓ Decodes back to this text</span>')
+    parts = (change_html(*part[:2], part.stage) if part.stage else text_html(part.original) for part in result.diff)
+    note = quiet("Only the text around the first difference is shown." if result.clipped else None)
+    title = f"Decodes to a different text, because of the {' and the '.join(result.stages)}"
+    return folded(title, html(t'<div class="diff" tabindex="0">{parts}</div>{note}'), is_open)
 
 
 def round_trip_page(result: RoundTrip) -> str:
-    return embed(round_trip_html(result).replace("<details>", "<details open>"))
+    return embed(round_trip_html(result, is_open=True))
 
 
-def decoded_body(shown: str, text: str) -> str:
+def decoded_body(shown: str, text: str) -> Markup:
     """`shown` spells out the bytes that form no character, and `text` has U+FFFD for them."""
-    # HTML would turn a CR into a line feed.
-    exact = escape(shown).replace("\r", "&#13;")
-    html = f'<div class="decoded" data-testid="decoded" tabindex="0">{exact}</div>'
+    exact = Markup("&#13;").join(shown.split("\r"))  # HTML would turn a CR into a line feed
     note = "" if shown == text else "Some bytes form no character. As text, they become \N{REPLACEMENT CHARACTER}."
-    return f'{html}<p class="quiet"><button data-copy="{escape(json.dumps(text))}">Copy</button> {note}</p>'
+    return html(
+        t'<div class="decoded" data-testid="decoded" tabindex="0">{exact}</div>'
+        t'<p class="quiet"><button data-copy="{json.dumps(text)}">Copy</button> {note}</p>'
+    )

@@ -1,5 +1,7 @@
 """Token views that need no server: for notebooks, reports and lessons."""
 
+from markupsafe import Markup
+
 from explorer.analysis.comparison.result import Comparison
 from explorer.analysis.segmentation.cells import grapheme_edge
 from explorer.analysis.segmentation.result import Segmentation
@@ -7,45 +9,42 @@ from explorer.arrays import Ints
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.cell_markup import Chips, Style
 from explorer.views.embed import embed
+from explorer.views.markup import html, quiet
 from explorer.views.tokens import paint
 
 _MOST_CHARS = 10_000
 
 
-def _panel(
-    segmentation: Segmentation, heading: str, chips: Chips | None, marked: Ints | None, show_invisible: bool = False
-) -> tuple[str, set[str]]:
+def _panel(segmentation: Segmentation, heading: Markup, style: Style, marked: Ints | None) -> tuple[Markup, set[str]]:
     text = segmentation.text
     end = grapheme_edge(text, _MOST_CHARS)
-    painting = paint(segmentation, 0, end, Style(chips, show_invisible, standalone=True), marked)
-    row = f'<div class="chips" tabindex="0">{" ".join(painting.chips)}</div>' if painting.chips else ""
-    rest = f'<p class="quiet">The first {end:,} of {len(text):,} characters.</p>' if end < len(text) else ""
-    html = (
-        f'<div class="panel" data-starts="{",".join(map(str, painting.starts))}"><div class="heading">{heading}</div>'
-        '<div class="text" tabindex="0" data-testid="token-view" '
-        f'data-chars="{len(text)}" data-count="{segmentation.count}">'
-        f'<div class="cells" style="white-space:pre-wrap">{"".join(painting.cells)}</div></div>'
-        f"{row}{rest}{notes_html(segmentation, has_standing=marked is not None)}</div>"
+    painting = paint(segmentation, 0, end, style, marked)
+    cells, chips = Markup("".join(painting.cells)), Markup(" ".join(painting.chips))
+    row = chips and html(t'<div class="chips" tabindex="0">{chips}</div>')
+    rest = quiet(f"The first {end:,} of {len(text):,} characters." if end < len(text) else None)
+    panel = html(
+        t'<div class="panel" data-starts="{",".join(map(str, painting.starts))}"><div class="heading">{heading}</div>'
+        t'<div class="text" tabindex="0" data-testid="token-view" data-chars="{len(text)}" '
+        t'data-count="{segmentation.count}"><div class="cells" style="white-space:pre-wrap">{cells}</div></div>'
+        t"{row}{rest}{notes_html(segmentation, has_standing=marked is not None)}</div>"
     )
-    return html, painting.looks
+    return panel, painting.looks
 
 
-def segmentation_body(segmentation: Segmentation, chips: Chips | None = "ids") -> str:
-    html, looks = _panel(segmentation, figures_html(segmentation), chips, None)
-    return f'{html}<div class="legend">{legend_html(looks)}</div>'
+def segmentation_body(segmentation: Segmentation, chips: Chips | None = "ids") -> Markup:
+    panel, looks = _panel(segmentation, figures_html(segmentation), Style(chips, standalone=True), None)
+    return html(t'{panel}<div class="legend">{legend_html(looks)}</div>')
 
 
-def comparison_body(comparison: Comparison, show_invisible: bool = False) -> str:
-    marked = comparison.disagreement_edges
+def comparison_body(comparison: Comparison, show_invisible: bool = False) -> Markup:
+    marked, style = comparison.disagreement_edges, Style(show_invisible=show_invisible, standalone=True)
+    headings = (standing_html(each, is_first=index == 0) for index, each in enumerate(comparison.standings()))
     panels = [
-        _panel(segmentation, standing_html(standing, is_first=index == 0), None, marked, show_invisible)
-        for index, (segmentation, standing) in enumerate(
-            zip(comparison.segmentations, comparison.standings(), strict=True)
-        )
+        _panel(each, heading, style, marked) for each, heading in zip(comparison.segmentations, headings, strict=True)
     ]
     looks = {look for _, used in panels for look in used} | ({"disputed"} if len(marked) else set())
-    grid = "".join(html for html, _ in panels)
-    return f'<div class="panels several-panels">{grid}</div><div class="legend">{legend_html(looks)}</div>'
+    grid = (panel for panel, _ in panels)
+    return html(t'<div class="panels several-panels">{grid}</div><div class="legend">{legend_html(looks)}</div>')
 
 
 def segmentation_html(segmentation: Segmentation) -> str:

@@ -1,35 +1,31 @@
 """A tokenizer at a glance: model, size, pipeline and special tokens."""
 
-from html import escape
+from markupsafe import Markup
 
 from explorer.tokenizer.handle import Tokenizer
+from explorer.views.chips import and_more, code
 from explorer.views.embed import embed
-from explorer.views.marks import label
+from explorer.views.markup import facts, html, spaced
 from explorer.wording import counted
 
 _MOST_SPECIALS = 8
 
 
-def summary_body(tokenizer: Tokenizer) -> str:
+def summary_body(tokenizer: Tokenizer) -> Markup:
     outline = tokenizer.outline
     specials = list(outline.special_tokens.values())
-    shown = " ".join(f"<code>{escape(label(token, 24))}</code>" for token in specials[:_MOST_SPECIALS])
-    if len(specials) > _MOST_SPECIALS:
-        shown += f" and {len(specials) - _MOST_SPECIALS:,} more"
-    stages = {stage: escape(", ".join(types[:8])) for stage, types in outline.stages.items()}
-    facts = {
+    stages = {stage.replace("_", "-").capitalize(): ", ".join(types[:8]) for stage, types in outline.stages.items()}
+    values = {
         "Model": ("byte-level " if outline.spelling.byte_level else "") + outline.model,
-        "Size": counted(outline.vocab_size, "token") + (f", {counted(outline.merges, 'merge')}" * bool(outline.merges)),
-        "Normalizer": stages["normalizer"],
-        "Pre-tokenizer": stages["pre_tokenizer"],
-        "Template": stages["post_processor"],
-        "Decoder": stages["decoder"],
-        "Special": shown,
+        "Size": counted(outline.vocab_size, "token")
+        + (f", {counted(outline.merges, 'merge')}" if outline.merges else ""),
+        **stages,
+        "Special": spaced(
+            [*(code(each, 24) for each in specials[:_MOST_SPECIALS]), *and_more(len(specials) - _MOST_SPECIALS)]
+        ),
     }
-    none = '<span class="quiet">none</span>'
-    rows = "".join(f"<dt>{name}</dt><dd>{fact or none}</dd>" for name, fact in facts.items())
-    return f'<dl class="facts">{rows}</dl>'
+    return facts({name: value or Markup('<span class="quiet">none</span>') for name, value in values.items()})
 
 
 def summary_html(tokenizer: Tokenizer) -> str:
-    return embed(f"<p><b>{escape(tokenizer.name)}</b></p>{summary_body(tokenizer)}")
+    return embed(html(t"<p><b>{tokenizer.name}</b></p>{summary_body(tokenizer)}"))

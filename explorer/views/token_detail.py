@@ -1,11 +1,13 @@
 """The card that opens when a token is clicked."""
 
-from html import escape
+from markupsafe import Markup
 
 from explorer.analysis.segmentation.result import Segmentation
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views.cell_markup import hex_bytes
-from explorer.views.marks import code_point, label
+from explorer.views.chips import code
+from explorer.views.marks import code_point
+from explorer.views.markup import NOTHING, html, quiet, spaced
 from explorer.views.tokens import SECOND_SEQUENCE
 
 _MOST_TOKENS = 30
@@ -13,13 +15,13 @@ _MOST_CODE_POINTS = 12
 _HEADINGS = ("Id", "Piece", "Means", "Bytes", "Kind", "Span", "See")
 
 
-def detail_html(segmentation: Segmentation, key: int, count: int, links: bool) -> str:
+def detail_html(segmentation: Segmentation, key: int, count: int, links: bool) -> Markup:
     """The `count` tokens from `key` on, and the characters that they cover. Empty if there is no such token."""
     if key < 0:
         return _frame_detail(segmentation, -1 - key, links)
     number, first = divmod(key, SECOND_SEQUENCE)
     if number >= len(segmentation.sequences) or first >= len(segmentation.sequences[number].alignment.ids):
-        return ""
+        return NOTHING
     source = segmentation.sequences[number]
     part, chosen = source.alignment, slice(first, first + min(max(count, 1), _MOST_TOKENS))
     ids, starts, ends, kinds = (column[chosen].tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
@@ -28,34 +30,38 @@ def detail_html(segmentation: Segmentation, key: int, count: int, links: bool) -
         for token_id, start, end, kind in zip(ids, starts, ends, kinds, strict=True)
     ]
     covered = source.text[min(starts) : max(ends)]
-    points = " · ".join(map(code_point, covered[:_MOST_CODE_POINTS])) + " …" * (len(covered) > _MOST_CODE_POINTS)
-    return _table(rows, links) + f'<p class="quiet">{escape(points) or "Not in the text: the pipeline put it in."}</p>'
+    points = " · ".join(map(code_point, covered[:_MOST_CODE_POINTS])) + (
+        " …" if len(covered) > _MOST_CODE_POINTS else ""
+    )
+    return _table(rows, links) + quiet(points or "Not in the text: the pipeline put it in.")
 
 
-def _frame_detail(segmentation: Segmentation, index: int, links: bool) -> str:
+def _frame_detail(segmentation: Segmentation, index: int, links: bool) -> Markup:
     slots, outline = segmentation.template, segmentation.tokenizer.outline
     if index < len(slots):
         token_id, kind = slots[index].id, Kind.TEMPLATE
     elif outline.padding:
         token_id, kind = outline.padding.pad_id, Kind.PADDING
     else:
-        return ""
+        return NOTHING
     return _table([_row(token_id, outline.frame_pieces[token_id], kind, "not in the text", links, None)], links)
 
 
-def _row(token_id: int, piece: Piece, kind: Kind, span: str, links: bool, position: int | None) -> str:
-    spelled = (label(piece.raw), label(piece.text), hex_bytes(piece))
-    cells = [str(token_id), *(f"<code>{escape(text)}</code>" for text in spelled), kind.label, span]
+def _row(token_id: int, piece: Piece, kind: Kind, span: str, links: bool, position: int | None) -> Markup:
+    role = "post-processor" if kind == Kind.TEMPLATE else kind.label
+    cells = [token_id, code(piece.raw), code(piece.text), html(t"<code>{hex_bytes(piece.data)}</code>"), role, span]
     if links:
-        steps = (
-            ""
-            if position is None
-            else f'<button class="link" data-open="merges" data-value="{position}">Merges</button>'
+        targets = {"merges": position, "vocabulary": token_id}
+        cells.append(
+            spaced(
+                html(t'<button class="link" data-open="{page}" data-value="{value}">{page.capitalize()}</button>')
+                for page, value in targets.items()
+                if value is not None
+            )
         )
-        cells.append(f'{steps} <button class="link" data-open="vocabulary" data-value="{token_id}">Vocabulary</button>')
-    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+    return html(t"<tr>{(html(t'<td>{cell}</td>') for cell in cells)}</tr>")
 
 
-def _table(rows: list[str], links: bool) -> str:
-    headings = "".join(f"<th>{heading}</th>" for heading in (_HEADINGS if links else _HEADINGS[:-1]))
-    return f'<div class="table"><table><tr>{headings}</tr>{"".join(rows)}</table></div>'
+def _table(rows: list[Markup], links: bool) -> Markup:
+    headings = (html(t"<th>{heading}</th>") for heading in (_HEADINGS if links else _HEADINGS[:-1]))
+    return html(t'<div class="table"><table><tr>{headings}</tr>{rows}</table></div>')

@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass, field
 
+from markupsafe import Markup
+
 from explorer.analysis.segmentation.cells import cells, tokens_in
 from explorer.analysis.segmentation.result import Segmentation
 from explorer.arrays import Ints
-from explorer.tokenizer.pieces import Kind
-from explorer.views.cell_markup import Style, cells_html, chip_text, chips_html, labelled_html
+from explorer.tokenizer.pieces import Kind, Piece
+from explorer.views.cell_markup import Style, cells_html, hex_bytes, labelled_html
+from explorer.views.chips import and_more, chip, colour
+from explorer.views.marks import label
 
-# A token's key links its cell to its chip. The second sequence's keys start here; template tokens' are negative.
+# A token's key links its cell to its chip. The second sequence's keys start here; the post-processor's are negative.
 SECOND_SEQUENCE = 10**9
 _MOST_CHIPS = 6000
 _MOST_PADDING = 128
+_KIND_LOOKS = ["" if kind == Kind.TEXT else kind.label for kind in Kind]
 
 
 @dataclass
@@ -23,14 +28,14 @@ class Painting:
 
 
 def paint(segmentation: Segmentation, start: int, end: int, style: Style, marked: Ints | None = None) -> Painting:
-    """Paint `text[start:end]`, with the template tokens that adjoin it. `marked` has spans to underline."""
+    """Paint `text[start:end]`, with the post-processor's tokens that adjoin it. `marked` has spans to underline."""
     painter = _Painter(segmentation, style)
     at_start, at_end = start == 0, end == len(segmentation.text)
     slots = segmentation.template
     text_slot = next((index for index, slot in enumerate(slots) if slot.sequence == 0), None)
     if at_start:
         painter.padding(left=True, position=0)
-    if text_slot is None:  # a template that leaves the text out
+    if text_slot is None:  # a post-processor that leaves the text out
         painter.sequence(0, 0, start, end, marked, kept=range(0))
     for index, slot in enumerate(slots):
         before = text_slot is not None and index < text_slot
@@ -73,8 +78,7 @@ class _Painter:
         self.painting.starts.append(position)
         self.painting.looks.add(kind.label)
         if self.style.chips:
-            text = chip_text(token_id, piece, self.style, self._if_paired(type_id))
-            self.painting.chips.append(f"<span {attributes}>{text}</span>")
+            self.painting.chips.append(self._chip(key, token_id, piece, kind.label, type_id))
 
     def sequence(
         self,
@@ -92,10 +96,19 @@ class _Painter:
         painting.cells += cells_html(source, found, self.style, base, kept, marked, painting.looks)
         painting.starts += [cell.start for cell in found] if pinned is None else [pinned] * len(found)
         if self.style.chips:
-            chosen = tokens_in(source.alignment, start, end)
-            painting.chips += chips_html(source, chosen[:_MOST_CHIPS], self.style, base, kept, self._if_paired(type_id))
-            if len(chosen) > _MOST_CHIPS:
-                painting.chips.append(f'<span class="quiet">and {len(chosen) - _MOST_CHIPS:,} more</span>')
+            tokens, chosen = source.alignment, tokens_in(source.alignment, start, end)
+            shown = chosen[:_MOST_CHIPS]
+            for index, token_id, kind in zip(
+                shown.tolist(), tokens.ids[shown].tolist(), tokens.kinds[shown].tolist(), strict=True
+            ):
+                look = f"c{colour(index)} {_KIND_LOOKS[kind]}{'' if index in kept else ' cut'}"
+                painting.chips.append(self._chip(base + index, token_id, tokens.pieces[token_id], look, type_id))
+            painting.chips += and_more(len(chosen) - _MOST_CHIPS)
 
-    def _if_paired(self, type_id: int) -> int | None:
-        return type_id if self.segmentation.pair else None
+    def _chip(self, key: int, token_id: int, piece: Piece, look: str, type_id: int) -> str:
+        if self.style.chips == "ids":
+            text = str(token_id)
+        else:
+            text = label(piece.raw) if self.style.chips == "pieces" else hex_bytes(piece.data)
+        note = type_id if self.segmentation.pair else None
+        return str(chip(text, f"t {look}", note, Markup(f'data-t="{key}"')))

@@ -1,22 +1,24 @@
 """A training run, step by step: the pair counts, the merge chosen, the sample text and the compression curve."""
 
-from html import escape
+from itertools import count
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from explorer import limits
 from explorer.analysis.train import Training
 from explorer.analysis.train.records import SampleToken
 from explorer.views import palette
+from explorer.views.chips import colour
 from explorer.views.embed import embed
 from explorer.views.marks import label, text_html
+from explorer.views.markup import html, paragraph
 from explorer.views.tables import table_html
 from explorer.wording import counted
 
 SHEETS = ("transport.css", "training.css")
 
-_COLOURS = len(palette.LIGHT_TOKENS)
 _MOST_LABEL_CHARS = 24
 _CURVE_POINTS = 120
 _STATIC_ROWS = 12
@@ -24,7 +26,7 @@ _STATIC_ROWS = 12
 
 def training_data(training: Training) -> dict[str, Any]:
     """All that `training.js` needs to paint any step."""
-    clipped = len(training.sample) == limits.TRAINING_SAMPLE_CHARS
+    is_clipped = len(training.sample) == limits.TRAINING_SAMPLE_CHARS
     return {
         "key": training.tokenizer.key,
         "labels": [label(text, _MOST_LABEL_CHARS) for text in training.texts],
@@ -34,8 +36,8 @@ def training_data(training: Training) -> dict[str, Any]:
         "tokens": training.counts.tokens.tolist(),
         "bytes": training.corpus_bytes,
         "curve": _curve(training),
-        "sample": [(token.born, token.merged, html) for token, html in _painted(training.sample_tokens)],
-        "sampleName": f"Sample (its first {len(training.sample):,} characters)" if clipped else "Sample",
+        "sample": [(token.born, token.merged, cell) for token, cell in _painted(training.sample_tokens)],
+        "sampleName": f"Sample (its first {len(training.sample):,} characters)" if is_clipped else "Sample",
         "beginning": _beginning(training),
         "ending": _ending(training),
     }
@@ -44,15 +46,14 @@ def training_data(training: Training) -> dict[str, Any]:
 def training_html(training: Training) -> str:
     """Without scripts this is the end result and the first merges. With them, it is the player."""
     last = len(training.counts.top)
-    sample = "".join(html for token, html in _painted(training.sample_tokens, standalone=True) if token.lives_at(last))
+    sample = (cell for token, cell in _painted(training.sample_tokens, standalone=True) if token.lives_at(last))
     first_tokens, last_tokens = training.counts.tokens[[0, -1]]
     table = training.merges[["number", "text", "count", "tokens", "bytes_per_token"]]
-    read = f"<p>{escape(str(training.read))}</p>" if training.read else ""
-    body = (
-        f"<p><b>{counted(last, 'merge')}</b> take the corpus from {first_tokens:,} to {last_tokens:,} tokens. "
-        f"{_ending(training)}</p>{read}"
-        f'<div class="text"><div class="cells" style="white-space:pre-wrap">{sample}</div></div>'
-        f"{table_html(table.assign(text=table['text'].map(label)), _STATIC_ROWS)}"
+    body = html(
+        t"<p><b>{counted(last, 'merge')}</b> take the corpus from {first_tokens:,} to {last_tokens:,} tokens. "
+        t"{_ending(training)}</p>{paragraph(str(training.read) if training.read else None)}"
+        t'<div class="text"><div class="cells" style="white-space:pre-wrap">{sample}</div></div>'
+        t"{table_html(table.assign(text=table['text'].map(label)), _STATIC_ROWS)}"
     )
     return embed(body, *SHEETS, module="training.js", data=training_data(training))
 
@@ -76,19 +77,21 @@ def _curve(training: Training) -> str:
     return "M" + "L".join(f"{100 * step / last:.2f} {100 - 100 * tokens[step] / tokens[0]:.2f}" for step in steps)
 
 
-def _painted(tokens: tuple[SampleToken, ...], standalone: bool = False) -> list[tuple[SampleToken, str]]:
+def _painted(tokens: tuple[SampleToken, ...], standalone: bool = False) -> list[tuple[SampleToken, Markup]]:
     """The alphabet's symbols stay blank, so the text fills with colour as it is learned."""
     colours = _colours(tokens)
     painted = []
     for token in tokens:
-        classes, extra = f"t {token.kind}".removesuffix(" text"), ""
-        if (colour := colours.get(token)) is not None:
-            classes += f" c{colour}"
+        classes, css = f"t {token.kind}".removesuffix(" text"), ""
+        if (shade := colours.get(token)) is not None:
+            classes += f" c{shade}"
             if standalone:
-                extra = f' style="background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"'
+                css = f"background-color:{palette.LIGHT_TOKENS[shade]};color:{palette.LIGHT_INK}"
         origin = f"made by merge {token.born:,}" if token.born else "in the alphabet"
-        tip = escape(f"id {token.id}   {label(token.text)}   {origin if token.kind != 'unknown' else 'unknown'}")
-        painted.append((token, f'<span class="{classes}" title="{tip}"{extra}>{text_html(token.text)}</span>'))
+        tip = f"id {token.id}   {label(token.text)}   {origin if token.kind != 'unknown' else 'unknown'}"
+        painted.append(
+            (token, html(t'<span class="{classes}" title="{tip}" style="{css}">{text_html(token.text)}</span>'))
+        )
     return painted
 
 
@@ -99,8 +102,8 @@ def _colours(tokens: tuple[SampleToken, ...]) -> dict[SampleToken, int]:
     starting_at: dict[int, int] = {}
     for token in sorted((token for token in tokens if token.born), key=lambda token: token.born):
         taken = (ending_at.get(token.start), starting_at.get(token.end))
-        choices = ((token.born + shift) % _COLOURS for shift in range(_COLOURS))
+        choices = map(colour, count(token.born))
         colours[token] = starting_at[token.start] = ending_at[token.end] = next(
-            colour for colour in choices if colour not in taken
+            each for each in choices if each not in taken
         )
     return colours

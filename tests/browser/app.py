@@ -186,10 +186,8 @@ class Visit:
         self.open_save_menu().page.get_by_role("button", name=f"Copy {what}").click()
         return self.page.wait_for_function("navigator.clipboard.readText()").json_value()
 
-    def click_bar(self, name):
-        """A click lands on the lane that lies over a chart's bar."""
-        box = self.main.locator(f'[aria-roledescription="bar"][aria-label*="{name}"]').first.bounding_box()
-        self.page.mouse.click(box["x"] + 30, box["y"] + box["height"] / 2)
+    def click_bar(self, name, **options):
+        self.main.locator(f'[data-tip^="{name}:"]').first.click(**options)
         return self.settle()
 
     def tokenizer_names(self):

@@ -50,7 +50,7 @@ def test_the_version_that_extends_the_other_is_the_new_one_until_swapped(visit, 
 
 def test_a_word_opens_side_by_side_and_the_text_stays_until_asked(visit):
     visit.open("compare", tokenizer=PAIR, text="my own text", section="Corpus")
-    expect(visit.page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
+    expect(visit.page.get_by_test_id("chart")).to_have_count(2)
     visit.press("Worst-split words", "radio")
     word = explorer.measure(PAIR, "prose").worst_words["word"][0]
     visit.page.get_by_test_id("worst-words").get_by_role("button").first.click()

@@ -51,7 +51,7 @@ def test_figures_follow_the_typing_and_the_tokenizer(visit):
     visit.open("lessons", lesson="spelling", tokenizer="char-english", text="my own text").write("strawberry")
     for name, switch in (("demo-bpe", "Lesson’s tokenizer"), ("char-english", "Sidebar’s")):
         ids = explorer.segment(name, "strawberry", False).ids
-        expect(part(press(visit, switch), "outro").locator(".item")).to_have_text(list(map(str, ids)))
+        expect(part(press(visit, switch), "outro").locator(".chip")).to_have_text(list(map(str, ids)))
         expect(visit.view).to_have_attribute("data-count", str(len(ids)))
 
     expect(press(press(visit, "Next lesson"), "Previous").input).to_have_value("strawberry")
@@ -123,4 +123,4 @@ def test_a_teachers_lessons_and_their_faults(new_visit, classroom):
 def test_with_the_sidebars_tokenizer_the_prose_quotes_the_examples_own_ids(visit):
     press(visit.open("lessons", lesson="spaces", tokenizer="demo-unigram"), "Sidebar’s")
     ids = explorer.segment("demo-unigram", "water water Water", False).ids
-    expect(part(visit, "outro").locator(".item")).to_have_text(list(map(str, ids)))
+    expect(part(visit, "outro").locator(".chip")).to_have_text(list(map(str, ids)))

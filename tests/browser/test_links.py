@@ -22,7 +22,7 @@ def follow(visit, link):
 
 def test_a_link_carries_the_options_and_the_second_text(sender, visit):
     sender.open(tokenizer="demo-wordpiece").write("a [MASK] & b").press("Pieces")
-    for option in ("Add the template's tokens", "Treat typed special tokens", "Show spaces", "Add a second text"):
+    for option in ("Add the post-processor's tokens", "Treat typed special tokens", "Show spaces", "Add a second text"):
         sender.tick(option)
     sender.page.get_by_label("Second text", exact=True).fill("c #d")
     expect(sender.chips.last).to_have_text("d1")
@@ -33,7 +33,7 @@ def test_a_link_carries_the_options_and_the_second_text(sender, visit):
 
 def test_a_link_is_not_coloured_by_its_readers_own_options(sender, visit):
     link = sender.open(tokenizer="protein").write("MKV").copy("a link")
-    follow(visit.open().tick("Add the template's tokens"), link)
+    follow(visit.open().tick("Add the post-processor's tokens"), link)
     expect(visit.view).to_have_attribute("data-count", sender.view.get_attribute("data-count"))
 
 

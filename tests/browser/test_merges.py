@@ -124,7 +124,7 @@ def test_first_merges_and_the_table(visit):
     expect(view).to_have_attribute("data-count", str(counts[9]))
     page.get_by_role("slider", name=re.compile("first N")).press("ArrowLeft")
     expect(view).to_have_attribute("data-count", str(counts[8]))
-    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    expect(page.get_by_test_id("chart")).to_be_visible()
 
     page.get_by_role("tab", name="Merge table").click()
     expect(visit.main).to_contain_text("18 merges")

@@ -22,7 +22,7 @@ SHOWN_BY = {
     "pipeline": "[data-testid=stage] code",
     "merges": "[data-testid=pieces] bdi",
     "train": "[data-testid=training] .t",
-    "vocabulary": "[data-testid=stVegaLiteChart] .role-mark path",
+    "vocabulary": "[data-testid=chart] [data-tip]",
     "health": "[data-testid=verdict]",
     "compare": ".several-panels .t",
     "lessons": "[data-testid=lesson-question]",

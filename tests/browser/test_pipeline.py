@@ -34,7 +34,7 @@ def test_every_bundled_tokenizer_on_a_phone(new_visit):
     visit = new_visit(viewport={"width": 390, "height": 800})
     for name in BUNDLED:
         pipeline = visit.open("pipeline", tokenizer=name).page.get_by_test_id("pipeline")
-        expect(pipeline.locator(".box").first).to_be_visible()
+        expect(pipeline.locator(".chip").first).to_be_visible()
         expect(pipeline.locator(".problem")).to_have_count(0)
         assert visit.main.evaluate("main => main.scrollWidth <= main.clientWidth")
 

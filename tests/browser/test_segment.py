@@ -83,7 +83,7 @@ def test_switches(visit):
     expect(visit.view.locator(".padding")).to_have_count(10)
     expect(visit.view).to_have_attribute("data-count", "6")
     visit.tick("As the model gets it")
-    visit.tick("Add the template's tokens")
+    visit.tick("Add the post-processor's tokens")
     expect(visit.view).to_have_attribute("data-count", "4")
     visit.tick("Add a second text")
     visit.page.get_by_label("Second text", exact=True).fill("AC")

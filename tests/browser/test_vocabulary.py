@@ -20,7 +20,7 @@ def card(visit):
 
 
 def charts(visit):
-    return visit.main.get_by_test_id("stVegaLiteChart")
+    return visit.main.get_by_test_id("chart")
 
 
 def search(visit, text):
@@ -35,7 +35,7 @@ def test_every_section_draws_for_a_bundled_tokenizer(visit, name):
     for section in visit.main.get_by_role("radio").all()[1:]:
         section.click()
         visit.settle()
-        expect(charts(visit).first.locator("svg .role-mark path").first).to_be_attached()
+        expect(charts(visit).first.locator("[data-tip]").first).to_be_attached()
     expect(visit.messages).to_have_count(0)
 
 
@@ -49,6 +49,17 @@ def test_a_click_on_a_chart_filters_the_table_until_it_is_cleared(visit):
     visit.settle()
     visit.click_bar("single byte")
     expect(rows(visit)).to_have_count(13)
+    visit.click_bar("special", modifiers=["Shift"])
+    expect(rows(visit)).to_have_count(14)
+    visit.click_bar("special")
+    expect(rows(visit)).to_have_count(1)
+    visit.click_bar("special")
+    expect(rows(visit)).to_have_count(32)
+
+
+def test_a_mark_shows_its_figures_under_the_pointer(visit):
+    visit.open("vocabulary", tokenizer="bpe-hello").main.locator('[data-tip^="single byte:"]').hover()
+    expect(visit.main.locator(".tip:visible")).to_have_text("single byte: 13 tokens, 40.6%")
 
 
 def test_search_then_open_a_token_and_follow_its_merges_by_keyboard(visit):

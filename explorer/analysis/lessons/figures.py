@@ -48,7 +48,7 @@ def _premium(tokenizer: Tokenizer, language: str) -> str:
     return f"{premium:.1f} times the English one"
 
 
-# Of a text: the example's box, or the one in quotes. Template tokens are left out, as in the example's view.
+# Of a text: the example's box, or the one in quotes. As in the example's view, no special token is added.
 FIGURES: dict[str, Callable[[Segmentation], Value]] = {
     "tokens": lambda each: Quantity(each.count, "token"),
     "characters": lambda each: Quantity(len(each.text), "character"),
@@ -72,7 +72,7 @@ LANGUAGE_FIGURES: dict[str, Callable[[Tokenizer, str], Value]] = {
 
 
 def _excerpt(whole: Segmentation, start: int, end: int) -> Segmentation | None:
-    """The tokens of a stretch, or None if a token reaches across either of its ends."""
+    """The tokens of a span, or None if a token reaches across either of its ends."""
     tokens = whole.alignment
     if any(((tokens.starts < edge) & (edge < tokens.ends)).any() for edge in (start, end)):
         return None

@@ -1,4 +1,4 @@
-"""A stretch of text divided for display: never inside a grapheme, and otherwise wherever the tokens change."""
+"""Part of a text, divided for display: never inside a grapheme, and otherwise wherever the tokens change."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from explorer.arrays import Ints
 from explorer.tokenizer.alignment import Alignment
 
 _GRAPHEME = regex.compile(r"\X")
-# Byte fallback can put a token a little before its neighbours, and a long token can start well before the stretch.
+# Byte fallback can put a token a little before its neighbours, and a long token can start well before the part.
 _MARGIN_TOKENS = 32
 
 
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 def tokens_in(alignment: Alignment, start: int, end: int) -> Ints:
-    """Indices of the tokens that touch a stretch of the text."""
+    """Indices of the tokens that touch a span of the text."""
     low, high = alignment.starts.searchsorted([start, end]).tolist()
     nearby = np.arange(max(low - _MARGIN_TOKENS, 0), min(high + _MARGIN_TOKENS, len(alignment.ids)))
     starts, ends = alignment.starts[nearby], alignment.ends[nearby]

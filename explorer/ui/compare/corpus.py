@@ -13,7 +13,13 @@ from explorer.ui.components import show_view
 from explorer.ui.controls import Setting, buttons, field, first_of, remembered
 from explorer.ui.memo import memo
 from explorer.ui.session import for_visitor, tab_state
-from explorer.views.compare.corpus import DEFAULT_CONTEXT, differences_body, fits_body, summary_body, words_body
+from explorer.views.compare.corpus import (
+    DEFAULT_CONTEXT,
+    charts_body,
+    differences_body,
+    summary_body,
+    words_body,
+)
 from explorer.views.compare.grid import SHEET
 
 IN_DETAIL = "detail-corpus"
@@ -59,20 +65,13 @@ def _details(measurement: Measurement, tokenizers: list[Tokenizer]) -> None:
 
 
 def _charts(corpus: Measurement, _: list[Tokenizer]) -> None:
-    from explorer.views.compare import charts  # Altair is slow to import, and the other sections do without it
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bounds = {"min_value": 1, "max_value": _MOST_CONTEXT, "step": 128}
         context = field(st.number_input, "Context size, in tokens", context_size(), width=MENU_WIDTH, **bounds)
         st.space("stretch")
         csv_button(lambda: corpus.frequencies, "frequencies", "Frequencies")
         csv_button(lambda: corpus.lengths, "lengths", "Lengths")
-    show_view(fits_body(corpus, context), SHEET, key="fits")
-    left, right = st.columns(2)
-    left.altair_chart(
-        charts.length_chart(corpus, context), width="stretch", height=360, alt="Share of documents up to each length"
-    )
-    right.altair_chart(charts.rank_chart(corpus), width="stretch", height=360, alt="Token frequency against rank")
+    show_view(charts_body(corpus, context), SHEET, key="corpus-charts")
 
 
 def _words(corpus: Measurement, tokenizers: list[Tokenizer]) -> None:

@@ -5,6 +5,8 @@ from copy import copy
 from functools import partial
 from typing import Any
 
+from markupsafe import Markup
+
 from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import Measurement, Premiums
 from explorer.errors import ExplorerError
@@ -21,11 +23,12 @@ from explorer.ui.visitor_store import Purpose
 from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.languages import premiums_body
 from explorer.views.compare.overlap import overlaps_body
-from explorer.views.compare.report import problems_html, report_of
+from explorer.views.compare.report import report_of
+from explorer.views.markup import NOTHING, problem
 from explorer.views.static import comparison_body
 
 # A section with its choices taken from the tab state, to be drawn in a job.
-Section = Callable[[Job[Any]], str]
+Section = Callable[[Job[Any]], Markup]
 
 
 def report_button(tokenizers: list[Tokenizer]) -> None:
@@ -48,7 +51,7 @@ def report_button(tokenizers: list[Tokenizer]) -> None:
 def _same_text(tokenizers: list[Tokenizer]) -> Section:
     draft = copy(tab_state().draft)
 
-    def draw(_: Job[Any]) -> str:
+    def draw(_: Job[Any]) -> Markup:
         comparison = compare(tokenizers, draft.usable_text(), plain_specials=draft.options.plain_specials)
         return comparison_body(comparison, draft.options.show_invisible)
 
@@ -58,7 +61,7 @@ def _same_text(tokenizers: list[Tokenizer]) -> Section:
 def _vocabulary(tokenizers: list[Tokenizer]) -> Section:
     pairing = vocabulary.pairing()
 
-    def draw(_: Job[Any]) -> str:
+    def draw(_: Job[Any]) -> Markup:
         found = vocabulary.overlaps_of(tuple(tokenizers))
         return overlaps_body(found, pairing.versions_shown(found), pairing.names_among(found))
 
@@ -75,7 +78,7 @@ def _corpus(tokenizers: list[Tokenizer]) -> Section:
 def _languages(tokenizers: list[Tokenizer]) -> Section:
     base = languages.chosen_base().value
 
-    def draw(found: Measurement, is_own: bool) -> str:
+    def draw(found: Measurement, is_own: bool) -> Markup:
         return premiums_body(Premiums(found, languages.base_among(found.corpora, base), model_translated=not is_own))
 
     return _of_files("parallel", tokenizers, languages.on_passage, draw)
@@ -85,18 +88,18 @@ def _of_files(
     purpose: Purpose,
     tokenizers: list[Tokenizer],
     on_bundled: Callable[[tuple[Tokenizer, ...]], Measurement],
-    draw: Callable[[Measurement, bool], str],
+    draw: Callable[[Measurement, bool], Markup],
 ) -> Section:
     """Files that the screen has not measured with these tokenizers yet are measured first."""
     if not uses_own_files(purpose).value:
         return lambda _: draw(on_bundled(tuple(tokenizers)), False)
     measuring = Measuring.of(tab_state(), purpose, tokenizers)
 
-    def draw_own(job: Job[Any]) -> str:
+    def draw_own(job: Job[Any]) -> Markup:
         found, problems = measuring.finished(job)
         try:
-            return problems_html(problems) + (draw(found, True) if found else "")
+            return NOTHING.join(map(problem, problems)) + (draw(found, True) if found else "")
         except ExplorerError as error:
-            return problems_html([*problems, str(error)])
+            return NOTHING.join(map(problem, [*problems, str(error)]))
 
     return draw_own

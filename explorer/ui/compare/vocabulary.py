@@ -18,7 +18,8 @@ from explorer.ui.controls import Setting, button, buttons, first_of, menu, page_
 from explorer.ui.memo import memo
 from explorer.ui.session import tab_state
 from explorer.views.compare import overlap as view
-from explorer.views.compare.grid import SHEET, quiet
+from explorer.views.compare.grid import SHEET
+from explorer.views.markup import quiet
 
 _PAGE_ROWS = 25
 _BY_SCRIPT, _VERSIONS = "By script", "As two versions"
@@ -84,8 +85,8 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
         chosen.names.change(list(all_names[click.value % len(all_names)]))
 
     pair = found.pairs[chosen.names_among(found)]
-    html = view.matrix_body(found, pair) + view.pair_heading(pair)
-    show_clickable(html, SHEET, key="overlap-matrix", before_rerun=choose_pair)
+    body = view.matrix_body(found, pair) + view.pair_heading(pair)
+    show_clickable(body, SHEET, key="overlap-matrix", before_rerun=choose_pair)
 
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:

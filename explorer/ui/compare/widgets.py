@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
 from explorer.tokenizer.handle import Tokenizer
@@ -15,6 +16,7 @@ from explorer.ui.messages import errors_shown
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor, look, tab_state
 from explorer.views.compare.grid import SHEET
+from explorer.views.markup import html
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
 
@@ -31,9 +33,9 @@ def choose(label: str, options: Sequence[str], name: str) -> str:
     return menu(label, options, first_of(name, options), width=MENU_WIDTH)
 
 
-def show_openable(html: str, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
+def show_openable(body: Markup, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
     """A table in which a click on a row opens that row's text side by side."""
-    click = show_clickable(html, SHEET, key=key)
+    click = show_clickable(body, SHEET, key=key)
     if click and click.value < len(texts):
         _side_by_side(tokenizers, texts[click.value])
 
@@ -43,8 +45,11 @@ def show_openable(html: str, texts: list[str], tokenizers: list[Tokenizer], key:
 def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
     with errors_shown():
         # A dialog lies outside the app's root element, and so does not inherit its colour scheme.
-        root = f'class="tx {look()}" style="color-scheme:{"dark" if st.context.theme.type == "dark" else "light"}"'
-        show_view(f"<div {root}>{comparison_body(compare(tokenizers, text))}</div>", key="side-by-side")
+        scheme, body = (
+            "dark" if st.context.theme.type == "dark" else "light",
+            comparison_body(compare(tokenizers, text)),
+        )
+        show_view(html(t'<div class="tx {look()}" style="color-scheme:{scheme}">{body}</div>'), key="side-by-side")
     if st.button("Use as the text", help="Puts it in the box that all pages share."):
         tab_state().draft.replace(text)
         section().change(SAME_TEXT)

@@ -59,7 +59,7 @@ def _choose_stepped(lesson: Lesson, tokenizers: tuple[Tokenizer, ...]) -> Tokeni
     models = [tokenizer.outline.model for tokenizer in tokenizers]
     choices: dict[str, Tokenizer | None] = {"Tokens": None}
     for place, (tokenizer, model) in enumerate(zip(tokenizers, models, strict=True), 1):
-        choices[f"Step through {model}" + f" ({place})" * (models.count(model) > 1)] = tokenizer
+        choices[f"Step through {model} ({place})" if models.count(model) > 1 else f"Step through {model}"] = tokenizer
     return choices[buttons("View", list(choices), first_of(f"steps-{lesson.slug}", choices), st.pills)]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from explorer.analysis.vocabulary import Query, Vocabulary, vocabulary
 from explorer.tokenizer.handle import Tokenizer
@@ -18,13 +17,11 @@ class Browsing:
     tokenizer_key: str = ""
     opened: tuple[int, str | None] | None = None  # a token's id, and its piece if that is known
     listed: tuple[int, ...] | None = None  # the tokens of a finding on the Health page
-    picked: Mapping[str, list[Any]] = field(default_factory=dict)  # what is selected in each chart, by its field
+    picked: Mapping[str, frozenset[int]] = field(default_factory=dict)  # the marks selected, by the chart's title
     query: Query | None = None  # what the table last showed
-    generation: int = 0  # goes up to clear the charts' selections, by giving them new keys
 
     def start_again(self) -> None:
         self.opened, self.listed, self.picked, self.query = None, None, {}, None
-        self.generation += 1
 
 
 @memo(16)

@@ -15,8 +15,9 @@ from explorer.ui.messages import errors_shown, say
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor
 from explorer.ui.vocabulary.browsing import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
+from explorer.views.markup import html
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
-from explorer.views.vocabulary.listing import SHEETS, card_html, rows_html
+from explorer.views.vocabulary.listing import SHEET, card_html, rows_html
 from explorer.wording import counted
 
 _PAGE_ROWS = 50
@@ -64,7 +65,8 @@ def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> Non
             _downloads(vocabulary, query, found.total)
         with st.container(horizontal=True, vertical_alignment="center"):
             is_filtered = replace(query, mode="any", order="id") != Query()
-            st.text(f"{found.total:,} of " * is_filtered + counted(vocabulary.figures.tokens, "token"))
+            total = counted(vocabulary.figures.tokens, "token")
+            st.text(f"{found.total:,} of {total}" if is_filtered else total)
             if not is_filtered:
                 st.caption("Click a chart to filter them, or a row to open it.")
             elif st.button("Show all", type="tertiary", icon=":material/close:"):
@@ -111,9 +113,12 @@ def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> Non
         say("info", "No token matches." if vocabulary.figures.tokens else "This vocabulary is empty.")
         return
     token = None
-    with errors_shown():  # a template can name an id that no token has
+    with errors_shown():  # a post-processor can name an id that no token has
         token = vocabulary.token(*state.opened or (int(found.tokens.id[0]), found.tokens.piece[0]))
-    html = rows_html(found.tokens, token.entry if token else None, links=True) + (
-        card_html(token, links=True) if token else ""
+    rows, card = (
+        rows_html(found.tokens, token.entry if token else None, links=True),
+        token and card_html(token, links=True),
     )
-    show_clickable(f'<div class="browser">{html}</div>', *SHEETS, key="vocabulary-rows", before_rerun=open_token)
+    show_clickable(
+        html(t'<div class="browser">{rows}{card}</div>'), SHEET, key="vocabulary-rows", before_rerun=open_token
+    )

@@ -1,14 +1,18 @@
 """A measurement as tables: the figures with their losses, the worst-split words, and telling documents."""
 
-from html import escape
+from markupsafe import Markup
 
 from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import KEEPING, LOSSES, METRICS
 from explorer.analysis.tables import DataFrame
+from explorer.views.charts import Axis, Line, chart_html, gallery, lines
+from explorer.views.chips import and_more, code
 from explorer.views.compare import wording
-from explorer.views.compare.grid import SHEET, cell, folded, grid, heading, link, number, quiet, row_heading
-from explorer.views.embed import chart_image, embed
+from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, row_heading
+from explorer.views.embed import embed
 from explorer.views.marks import label
+from explorer.views.markup import NOTHING, facts, folded, html, paragraph, quiet, spaced
+from explorer.wording import clipped
 
 DEFAULT_CONTEXT = 512
 COLUMNS = [name for name in METRICS if name not in LOSSES]
@@ -18,42 +22,39 @@ _MOST_PIECES = 24
 _EXCERPT_CHARS = 70
 
 
-def summary_body(measurement: Measurement) -> str:
+def summary_body(measurement: Measurement) -> Markup:
     """One table for all corpora, so that their columns line up."""
-    lines: list[list[str]] = []
-    across = f'colspan="{len(COLUMNS) + 1}"'
+    table_rows: list[list[Markup]] = []
+    across = len(COLUMNS) + 1
     for corpus, reading in measurement.read.items():
         rows = measurement.on(corpus).rows()
-        lines.append(
-            [
-                f'<th scope="rowgroup" class="group" {across}><b>{escape(corpus)}</b> '
-                f'<span class="quiet">{wording.size_of(rows[0])}.</span> {escape(wording.verdict(rows))}</th>'
-            ]
-        )
+        title = html(t'<b>{corpus}</b> <span class="quiet">{wording.size_of(rows[0])}.</span> {wording.verdict(rows)}')
+        table_rows.append([html(t'<th scope="rowgroup" class="group" colspan="{across}">{title}</th>')])
         if reading.is_worth_telling:
-            lines.append([f'<td class="note" data-testid="read" {across}>{escape(str(reading))}</td>'])
-        lines += [[row_heading(escape(row["tokenizer"])), *_cells(row, len(rows) > 1)] for row in rows]
-        lines += [[f'<td class="note quiet" {across}>{escape(note)}</td>'] for note in wording.notes(rows)]
+            table_rows.append([html(t'<td class="note" data-testid="read" colspan="{across}">{reading}</td>')])
+        table_rows += [[row_heading(row["tokenizer"]), *_cells(row, len(rows) > 1)] for row in rows]
+        table_rows += [[html(t'<td class="note quiet" colspan="{across}">{note}</td>')] for note in wording.notes(rows)]
     headings = [heading("Tokenizer"), *(heading(METRICS[name].title, METRICS[name].definition) for name in COLUMNS)]
     # A tooltip needs a mouse, so the definitions are also here to open.
-    terms = "".join(f"<dt>{metric.title}</dt><dd>{metric.definition}</dd>" for metric in METRICS.values())
-    glossary = folded("What the figures mean", f'<dl class="facts">{terms}</dl><p>{KEEPING}</p>')
-    return grid("corpus-summary", headings, lines) + glossary
+    terms = facts({metric.title: metric.definition for metric in METRICS.values()})
+    return grid("corpus-summary", headings, table_rows) + folded("What the figures mean", terms + paragraph(KEEPING))
 
 
-def _cells(row: wording.Row, has_rivals: bool) -> list[str]:
-    cells = {name: cell(escape(number(row[name], METRICS[name].form))) for name in COLUMNS}
-    look = "doubtful" if not row["keeps_text"] else "best" if row["best"] and has_rivals else ""
-    for name in ("tokens", "bytes_per_token"):
-        star = "★ " * (look == "best" and name == "tokens")
-        tooltip = "Not a fair figure: this tokenizer loses part of the text." * (look == "doubtful")
-        cells[name] = cell(star + number(row[name], METRICS[name].form), look, tooltip)
-    detail = f" <small>{wording.losses(row)}</small>" if row["loss"] else ""
-    cells["loss"] = cell(escape(number(row["loss"], "share")) + detail, "words" + " loss" * (look == "doubtful"))
+def _cells(row: wording.Row, has_rivals: bool) -> list[Markup]:
+    shown = {name: number(row[name], METRICS[name].form) for name in COLUMNS}
+    look, tooltip = "", ""
+    if not row["keeps_text"]:
+        look, tooltip = "doubtful", "Not a fair figure: this tokenizer loses part of the text."
+    elif row["best"] and has_rivals:
+        look, shown["tokens"] = "best", f"★ {shown['tokens']}"
+    cells = {name: cell(text) for name, text in shown.items()}
+    cells |= {name: cell(shown[name], look, tooltip) for name in ("tokens", "bytes_per_token")}
+    detail = html(t" <small>{wording.losses(row)}</small>") if row["loss"] else NOTHING
+    cells["loss"] = cell(shown["loss"] + detail, "words" if row["keeps_text"] else "words loss")
     return list(cells.values())
 
 
-def words_body(words: DataFrame, links: bool = False) -> str:
+def words_body(words: DataFrame, links: bool = False) -> Markup:
     """Rows of `Measurement.worst_words`."""
     if words.empty:
         return quiet("No word here takes more than one token. Only words of letters count.")
@@ -64,18 +65,16 @@ def words_body(words: DataFrame, links: bool = False) -> str:
     return grid("worst-words", map(heading, ["Word", "Tokens", "Pieces"]), rows)
 
 
-def _pieces(pieces: list[str]) -> str:
-    shown = " ".join(f"<code>{escape(label(piece))}</code>" for piece in pieces[:_MOST_PIECES])
-    return cell(shown + " …" * (len(pieces) > _MOST_PIECES), "words")
+def _pieces(pieces: list[str]) -> Markup:
+    return cell(spaced([*map(code, pieces[:_MOST_PIECES]), *and_more(len(pieces) - _MOST_PIECES)]), "words")
 
 
-def _excerpt(text: str) -> str:
-    words = (label(word, _EXCERPT_CHARS) for word in text[:_EXCERPT_CHARS].split(" "))
-    shown = " ".join(words).strip() or label(text)
-    return f"<bdi>{escape(shown)}</bdi>" + "…" * (len(text) > _EXCERPT_CHARS)
+def _excerpt(text: str) -> Markup:
+    words = (label(word, _EXCERPT_CHARS + 1) for word in clipped(text, _EXCERPT_CHARS).split(" "))
+    return html(t"<bdi>{' '.join(words).strip() or label(text)}</bdi>")
 
 
-def differences_body(documents: DataFrame, first: str, second: str, links: bool = False) -> str:
+def differences_body(documents: DataFrame, first: str, second: str, links: bool = False) -> Markup:
     """Rows of `Measurement.differences`."""
     if documents.empty:
         return quiet("These two give every document the same number of tokens.")
@@ -90,49 +89,63 @@ def differences_body(documents: DataFrame, first: str, second: str, links: bool 
     return grid("differences", map(heading, ["Document", "Number", first, second, "Difference"]), rows)
 
 
-def fits_body(measurement: Measurement, context: int) -> str:
+def fits_body(measurement: Measurement, context: int) -> Markup:
     """For one corpus."""
-    shares = zip(measurement.rows(), measurement.fits(context)["share_that_fits"], strict=True)
-    figures = " · ".join(
-        f"{escape(row['tokenizer'])} <b>{escape(number(share, 'share'))}</b>"
-        + ("" if row["keeps_text"] else ' <span class="loss">loses text</span>')
-        for row, share in shares
+    loses = Markup(' <span class="loss">loses text</span>')
+    shares = (
+        html(t"{row['tokenizer']} <b>{number(share, 'share')}</b>{None if row['keeps_text'] else loses}")
+        for row, share in zip(measurement.rows(), measurement.fits(context)["share_that_fits"], strict=True)
     )
-    return f'<p data-testid="fits">Documents that fit in {context:,} tokens: {figures}</p>'
+    return html(t'<p data-testid="fits">Documents that fit in {context:,} tokens: {Markup(" · ").join(shares)}</p>')
 
 
-def _details(measurement: Measurement, context: int) -> str:
-    """For one corpus."""
-    from explorer.views.compare import charts  # Altair is slow to import, and a terminal does without it
+def charts_body(measurement: Measurement, context: int, as_images: bool = False) -> Markup:
+    """For one corpus. A tokenizer that loses text is named as such, since its line would otherwise flatter it."""
 
-    names, words = measurement.tokenizers, measurement.worst_words
-    parts = [
-        chart_image(charts.rank_chart(measurement), "Token frequency against rank"),
-        chart_image(charts.length_chart(measurement, context), "Share of documents up to each length"),
-        fits_body(measurement, context),
+    def by_tokenizer(table: DataFrame, x: str, y: str) -> dict[str, Line]:
+        return {
+            name if row["keeps_text"] else f"{name} (loses text)": (points[x].to_numpy().clip(1), points[y].to_numpy())
+            for name, row in zip(measurement.tokenizers, measurement.rows(), strict=True)
+            for points in [table[table["tokenizer"] == name]]
+        }
+
+    lengths = by_tokenizer(measurement.lengths, "tokens", "share_that_fits")
+    uses = by_tokenizer(measurement.frequencies, "rank", "uses")
+    charts = [
+        lines(
+            "Documents that fit",
+            lengths,
+            Axis("Tokens in a document", is_log=True),
+            Axis("Share", is_share=True),
+            rule=context,
+        ),
+        lines("How often each token is used", uses, Axis("Rank of the token", is_log=True), Axis("Uses", is_log=True)),
     ]
-    for name in names:
-        parts += [
-            f"<h4>Worst-split words: {escape(name)}</h4>",
-            words_body(words[words["tokenizer"] == name].head(_DETAIL_ROWS)),
-        ]
-    for name in names[1:]:
-        parts += [
-            f"<h4>Where {escape(names[0])} and {escape(name)} differ most</h4>",
-            differences_body(measurement.differences(names[0], name).head(_DETAIL_ROWS), names[0], name),
-        ]
-    return "".join(parts)
+    return fits_body(measurement, context) + gallery(chart_html(each, as_images) for each in charts)
 
 
-def measurement_body(measurement: Measurement, context: int = DEFAULT_CONTEXT, chosen: str = "") -> str:
+def _details(measurement: Measurement, context: int) -> Markup:
+    """For one corpus."""
+    (first, *others), words = measurement.tokenizers, measurement.worst_words
+    body = charts_body(measurement, context, as_images=True)
+    for name in measurement.tokenizers:
+        table = words_body(words[words["tokenizer"] == name].head(_DETAIL_ROWS))
+        body += html(t"<h4>Worst-split words: {name}</h4>{table}")
+    for name in others:
+        table = differences_body(measurement.differences(first, name).head(_DETAIL_ROWS), first, name)
+        body += html(t"<h4>Where {first} and {name} differ most</h4>{table}")
+    return body
+
+
+def measurement_body(measurement: Measurement, context: int = DEFAULT_CONTEXT, chosen: str = "") -> Markup:
     """The details of the `chosen` corpus come first."""
     corpora = sorted(measurement.corpora, key=lambda corpus: corpus != chosen)
-    details = "".join(
+    details = NOTHING.join(
         folded(f"Charts, words and documents: {corpus}", _details(measurement.on(corpus), context))
         for corpus in corpora[:_MOST_WITH_DETAIL]
     )
-    rest = quiet(f"Details are shown for {_MOST_WITH_DETAIL} of the corpora.")
-    return summary_body(measurement) + details + rest * (len(measurement.corpora) > _MOST_WITH_DETAIL)
+    rest = quiet(f"Details are shown for {_MOST_WITH_DETAIL} of the corpora." if corpora[_MOST_WITH_DETAIL:] else None)
+    return summary_body(measurement) + details + rest
 
 
 def measurement_html(measurement: Measurement) -> str:

@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from html import escape
+
+from markupsafe import Markup
+
+from explorer.views.markup import NOTHING, html
 
 SHEET = "compare.css"
 
@@ -18,42 +21,33 @@ def number(value: float, form: str) -> str:
     return "<0.1%" if value < 0.001 else ">99.9%" if value > 0.999 else f"{value:.1%}"
 
 
-def heading(text: str, tooltip: str = "") -> str:
-    return f'<th scope="col"{_title(tooltip)}>{escape(text)}</th>'
+def heading(text: str, tooltip: str = "") -> Markup:
+    return html(t'<th scope="col"{_title(tooltip)}>{text}</th>')
 
 
-def row_heading(html: str) -> str:
-    return f'<th scope="row">{html}</th>'
+def row_heading(content: str) -> Markup:
+    return html(t'<th scope="row">{content}</th>')
 
 
-def cell(html: str, look: str = "", tooltip: str = "", heat: float = 0) -> str:
+def cell(content: str, look: str = "", tooltip: str = "", heat: float = 0) -> Markup:
     """`heat`, from 0 to 1, is how strongly the cell is coloured."""
-    style = f' style="--heat:{heat:.0%}"' if heat else ""
-    return f'<td class="{look}"{_title(tooltip)}{style}>{html}</td>'
+    style = html(t' style="--heat:{heat:.0%}"') if heat else None
+    return html(t'<td class="{look}"{_title(tooltip)}{style}>{content}</td>')
 
 
-def link(html: str, value: int | None) -> str:
-    """In the app, a button that sends `value` to the page. Where `value` is None, just the text."""
+def link(content: str, value: int | None) -> str:
+    """In the app, a button that sends `value` to the page. Where `value` is None, just the content."""
     if value is None:
-        return html
-    return f'<button class="link" data-action="open" data-value="{value}" data-place="{value}">{html}</button>'
+        return content
+    return html(t'<button class="link" data-action="open" data-value="{value}" data-place="{value}">{content}</button>')
 
 
-def grid(name: str, headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    return (
-        f'<div class="table" tabindex="0" role="group" aria-label="{name}"><table class="grid" data-testid="{name}">'
-        f"<thead><tr>{''.join(headings)}</tr></thead><tbody>{body}</tbody></table></div>"
+def grid(name: str, headings: Iterable[Markup], rows: Iterable[Iterable[Markup]]) -> Markup:
+    return html(
+        t'<div class="table" tabindex="0" role="group" aria-label="{name}"><table class="grid" data-testid="{name}">'
+        t"<thead><tr>{headings}</tr></thead><tbody>{(html(t'<tr>{row}</tr>') for row in rows)}</tbody></table></div>"
     )
 
 
-def folded(title: str, html: str) -> str:
-    return f"<details><summary>{escape(title)}</summary>{html}</details>"
-
-
-def quiet(text: str) -> str:
-    return f'<p class="quiet">{escape(text)}</p>'
-
-
-def _title(tooltip: str) -> str:
-    return f' title="{escape(tooltip)}"' if tooltip else ""
+def _title(tooltip: str) -> Markup:
+    return html(t' title="{tooltip}"') if tooltip else NOTHING

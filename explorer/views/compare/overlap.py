@@ -1,13 +1,16 @@
 """Vocabularies side by side: the overlap matrix, tokens by script, and the changes between two versions."""
 
 from collections.abc import Callable
-from html import escape
+
+from markupsafe import Markup
 
 from explorer.analysis.overlap import Changes, Overlap, Overlaps
 from explorer.analysis.tables import DataFrame
-from explorer.views.compare.grid import SHEET, cell, folded, grid, heading, link, number, quiet, row_heading
+from explorer.views.chips import code
+from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, row_heading
 from explorer.views.embed import embed
-from explorer.views.marks import label
+from explorer.views.markup import NOTHING, folded, html, quiet
+from explorer.views.tables import first_of_rows
 
 # The names of a pair's old and new version, or None if it is not taken for two versions.
 OldToNew = Callable[[Overlap], tuple[str, str] | None]
@@ -24,22 +27,22 @@ _SHOWN_ROWS = 12
 _SPELLED_COLUMNS = ("text", "piece", "left", "right")
 
 
-def matrix_body(overlaps: Overlaps, chosen: Overlap | None = None) -> str:
+def matrix_body(overlaps: Overlaps, chosen: Overlap | None = None) -> Markup:
     """With `chosen`, each cell is a button, whose value is its pair's place in `overlaps.pairs`."""
     places = {names: place for place, names in enumerate(overlaps.pairs)}
-    figures = overlaps.rows()
+    counts = overlaps.rows()
 
-    def pair_cell(first: str, second: str) -> str:
-        row = figures[places[first, second]]
-        html = f"<b>{row['shared']:,}</b> <small>{escape(number(row['share'], 'share'))}</small>"
-        look = "chosen" * (overlaps.pairs[first, second] is chosen)
-        return cell(link(html, places[first, second] if chosen else None), look, heat=row["share"])
+    def pair_cell(first: str, second: str) -> Markup:
+        row = counts[places[first, second]]
+        content = html(t"<b>{row['shared']:,}</b> <small>{number(row['share'], 'share')}</small>")
+        look = "chosen" if overlaps.pairs[first, second] is chosen else ""
+        return cell(link(content, places[first, second] if chosen else None), look, heat=row["share"])
 
     rows = [
         [
-            row_heading(escape(side.name)),
+            row_heading(side.name),
             *(
-                cell(f"{side.size:,} <small>in all</small>", "blank")
+                cell(html(t"{side.size:,} <small>in all</small>"), "blank")
                 if other is side
                 else pair_cell(side.name, other.name)
                 for other in overlaps.sides
@@ -48,19 +51,19 @@ def matrix_body(overlaps: Overlaps, chosen: Overlap | None = None) -> str:
         for side in overlaps.sides
     ]
     headings = [heading("Tokenizer"), *(heading(side.name) for side in overlaps.sides)]
-    about = "Tokens shared by meaning, and their share of the row's vocabulary." + " Click a pair." * bool(chosen)
-    return f'{quiet(about)}<div class="heat-map">{grid("overlap-matrix", headings, rows)}</div>'
+    about = "Tokens shared by meaning, and their share of the row's vocabulary." + (" Click a pair." if chosen else "")
+    return html(t'{quiet(about)}<div class="heat-map">{grid("overlap-matrix", headings, rows)}</div>')
 
 
-def listing(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> str:
+def listing(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> Markup:
     """Any table of tokens, in which spaces and control characters can be seen. `titles` renames parts of headings."""
     import pandas as pd  # slow to import, and a terminal does without it
 
-    def shown(column: str, value: object) -> str:
+    def shown(column: str, value: object) -> Markup:
         if column.endswith(_SPELLED_COLUMNS):
-            return cell(f"<code>{escape(label(str(value)))}</code>", "words")
+            return cell(code(str(value)), "words")
         if isinstance(value, str):
-            return cell(escape(value), "words")
+            return cell(value, "words")
         if value is None or value is pd.NA or isinstance(value, float):
             return cell("")
         return cell(str(value) if column.endswith(("id", "rank")) else f"{value:,}")
@@ -69,7 +72,7 @@ def listing(table: DataFrame, name: str, titles: dict[str, str] | None = None) -
         return " ".join((titles or {}).get(word, word) for word in column.capitalize().split("_"))
 
     rows = ([shown(str(column), value) for column, value in row.items()] for row in table.to_dict("records"))
-    return f'<div class="listing">{grid(name, map(heading, map(title, table.columns)), rows)}</div>'
+    return html(t'<div class="listing">{grid(name, map(heading, map(title, table.columns)), rows)}</div>')
 
 
 def pair_titles(overlap: Overlap) -> dict[str, str]:
@@ -77,52 +80,51 @@ def pair_titles(overlap: Overlap) -> dict[str, str]:
     return names | {word.capitalize(): name for word, name in names.items()}
 
 
-def pair_heading(overlap: Overlap) -> str:
-    first, second = (escape(side.name) for side in (overlap.first, overlap.second))
-    return (
-        f'<p data-testid="overlap-pair"><b>{first}</b> and <b>{second}</b> share <b>{overlap.count:,}</b> of their '
-        f"{overlap.first.size:,} and {overlap.second.size:,} tokens.</p>{quiet(overlap.matching)}"
+def pair_heading(overlap: Overlap) -> Markup:
+    first, second = overlap.first.name, overlap.second.name
+    return html(
+        t'<p data-testid="overlap-pair"><b>{first}</b> and <b>{second}</b> share <b>{overlap.count:,}</b> of their '
+        t"{overlap.first.size:,} and {overlap.second.size:,} tokens.</p>{quiet(overlap.matching)}"
     )
 
 
-def _first_rows(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> str:
-    more = quiet(f"The first {_SHOWN_ROWS} of {len(table):,} rows.") * (len(table) > _SHOWN_ROWS)
-    return listing(table.head(_SHOWN_ROWS), name, titles) + more
+def _first_rows(table: DataFrame, name: str, titles: dict[str, str] | None = None) -> Markup:
+    return listing(table.head(_SHOWN_ROWS), name, titles) + first_of_rows(_SHOWN_ROWS, len(table))
 
 
-def overlap_body(overlap: Overlap, versions: Overlap | None = None) -> str:
+def overlap_body(overlap: Overlap, versions: Overlap | None = None) -> Markup:
     """`versions` is the same pair, from the old one to the new, if it is to be shown as two versions."""
     body = pair_heading(overlap) + _first_rows(overlap.by_script, "by-script", pair_titles(overlap))
     versions = versions or (overlap if overlap.look_related else None)
     return body + (changes_body(versions.changes) if versions else "")
 
 
-def verdict_body(changes: Changes) -> str:
+def verdict_body(changes: Changes) -> Markup:
     look = "good" if changes.ids_mean_the_same else "problem"
-    names = f"From <b>{escape(changes.old.name)}</b> to <b>{escape(changes.new.name)}</b>"
-    return f'<p class="{look}" data-testid="ids-verdict">{names}: {changes.verdict}</p>'
+    names = html(t"From <b>{changes.old.name}</b> to <b>{changes.new.name}</b>")
+    return html(t'<p class="{look}" data-testid="ids-verdict">{names}: {changes.verdict}</p>')
 
 
-def changes_body(changes: Changes) -> str:
-    return verdict_body(changes) + "".join(
+def changes_body(changes: Changes) -> Markup:
+    return verdict_body(changes) + NOTHING.join(
         folded(f"{CHANGE_TITLES[name]}: {count:,}", _first_rows(getattr(changes, name), name))
         for name, count in changes.counts.items()
         if count
     )
 
 
-def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None, chosen: tuple[str, ...] = ()) -> str:
+def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None, chosen: tuple[str, ...] = ()) -> Markup:
     """The first beside each other one, after the `chosen` pair if there is one."""
     first, *others = (side.name for side in overlaps.sides)
     pairs = [pair for names, pair in overlaps.pairs.items() if names == chosen]
     pairs += [overlaps.pairs[first, other] for other in others if {first, other} != set(chosen)]
 
-    def pair_body(pair: Overlap) -> str:
+    def pair_body(pair: Overlap) -> Markup:
         versions = old_to_new(pair) if old_to_new else None
         title = f"{pair.first.name} and {pair.second.name}"
         return folded(title, overlap_body(pair, overlaps.pairs[versions] if versions else None))
 
-    return matrix_body(overlaps) + "".join(map(pair_body, pairs))
+    return matrix_body(overlaps) + NOTHING.join(map(pair_body, pairs))
 
 
 def overlap_html(overlap: Overlap) -> str:

@@ -1,10 +1,11 @@
 """The whole comparison as one HTML file, which needs no server or network."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Mapping, Sequence
 from itertools import starmap
 from pathlib import Path
 from typing import Any
+
+from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
@@ -18,10 +19,11 @@ from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
 from explorer.views.compare.overlap import overlaps_body
 from explorer.views.embed import embed
+from explorer.views.markup import html, problem
 from explorer.views.static import comparison_body
 from explorer.views.summary import summary_body
 
-Section = Callable[[], str]  # draws its body
+Section = Callable[[], Markup]  # draws its body
 
 _OPENING = '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>'
 _TITLE = "Tokenizers compared: "
@@ -53,27 +55,23 @@ def report_html(
     return report_of(loaded, sections)
 
 
-def problems_html(problems: Iterable[str]) -> str:
-    return "".join(f'<p class="problem">{escape(problem)}</p>' for problem in problems)
-
-
 def report_of(tokenizers: Sequence[Tokenizer], sections: Mapping[str, Section]) -> str:
     """A section that cannot be worked out says why, and the others still appear."""
-    title = escape(_TITLE + ", ".join(tokenizer.name for tokenizer in tokenizers))
-    cards = "".join(f"<div><h3>{escape(each.name)}</h3>{summary_body(each)}</div>" for each in tokenizers)
-    body = f'<h1>{title}</h1><div class="cards">{cards}</div>' + "".join(starmap(_section, sections.items()))
-    return (
-        f"{_OPENING}{title}</title>"
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"></head>'
-        f'<body><main class="report">{embed(body, SHEET, module="hover.js")}</main></body></html>'
+    title = _TITLE + ", ".join(tokenizer.name for tokenizer in tokenizers)
+    cards = (html(t"<div><h3>{each.name}</h3>{summary_body(each)}</div>") for each in tokenizers)
+    body = html(t'<h1>{title}</h1><div class="cards">{cards}</div>{starmap(_section, sections.items())}')
+    page = html(
+        t'{Markup(_OPENING)}{title}</title><meta http-equiv="Content-Security-Policy" content="{Markup(_POLICY)}">'
+        t'<meta name="viewport" content="width=device-width, initial-scale=1">'
+        t'<meta name="color-scheme" content="light dark"></head>'
+        t'<body><main class="report">{Markup(embed(body, SHEET, module="hover.js"))}</main></body></html>'
     )
+    return str(page)
 
 
-def _section(title: str, draw: Section) -> str:
+def _section(title: str, draw: Section) -> Markup:
     try:
         body = draw()
     except ExplorerError as error:
-        body = problems_html([str(error)])
-    return f"<section><h2>{title}</h2>{body}</section>"
+        body = problem(str(error))
+    return html(t"<section><h2>{title}</h2>{body}</section>")

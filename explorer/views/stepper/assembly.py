@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from html import escape
 from itertools import accumulate
 from typing import Any
+
+from markupsafe import Markup
 
 from explorer.analysis.trace.bpe import BpeReplay, Shortcut
 from explorer.analysis.trace.passage import PASSAGE_CHARS, Passage, most_instructive, parts, words_within
@@ -17,6 +18,7 @@ from explorer.analysis.trace.wordpiece import WordPieceReplay
 from explorer.tokenizer.pieces import Spelling
 from explorer.views.captions import loss_note
 from explorer.views.embed import embed
+from explorer.views.markup import NOTHING, folded, html, problem, quiet, spaced
 from explorer.views.static import segmentation_body
 from explorer.views.stepper import lookups
 from explorer.views.stepper.lattice import unigram_scene
@@ -34,15 +36,15 @@ _AS_WRITTEN = Speller(Spelling())
 class Stepper:
     words: list[WordTrace]
     scenes: list[Scene]  # one for each word, then perhaps one for all of them
-    buttons: str
-    notes: str = ""
+    buttons: Markup
+    notes: Markup = NOTHING
 
     def data(self, position: int | None = None) -> dict[str, Any]:
         """What `stepper.js` takes. It opens on the word at a position in the trace, or else on an instructive one."""
         return {
             "buttons": self.buttons,
             "notes": self.notes,
-            "scenes": [{"html": scene.html, "last": len(scene.captions) - 1} for scene in self.scenes],
+            "scenes": [{"html": scene.body, "last": len(scene.captions) - 1} for scene in self.scenes],
             "spans": [(word.start, word.end) for word in self.words],
             "opening": self._opening(position),
         }
@@ -55,10 +57,10 @@ class Stepper:
     def notebook_html(self) -> str:
         opening = self._opening(None)
         words = [
-            f"<details{' open' * (index == opening)}>{_steps_table(word, scene)}</details>"
+            _steps_table(word, scene, is_open=index == opening)
             for index, (word, scene) in enumerate(zip(self.words, self.scenes, strict=False))
         ]
-        return embed("".join(words) + self.notes, *SHEETS, module="stepper.js", data=self.data())
+        return embed(NOTHING.join(words) + self.notes, *SHEETS, module="stepper.js", data=self.data())
 
 
 def stepper(passage: Passage, is_whole: bool = True) -> Stepper:
@@ -70,15 +72,15 @@ def _stepper(whole_words: list[WordTrace], all_of_them: str) -> Stepper:
     words = [part for word in whole_words for part in parts(word)]
     colours = accumulate((len(word.ids) for word in words), initial=0)
     scenes = [_scene(_speller(word), word.replay, first) for word, first in zip(words, colours, strict=False)]
-    buttons = [_speller(word).element("button", word.text, f' data-scene="{n}"') for n, word in enumerate(words)]
+    buttons = [_speller(word).element("button", word.text, html(t' data-scene="{n}"')) for n, word in enumerate(words)]
     if len(words) > 1 and sum(len(word.text) for word in words) <= _MOST_SYMBOLS_AT_ONCE:
         speller, replays = Speller(words[0].spelling), [word.replay for word in whole_words]
         if any(isinstance(replay, BpeReplay) for replay in replays):
             scenes.append(merge_scene(speller, replays, 0))
         else:
             scenes.append(lookups.word_by_word_scene(speller, [word.replay for word in words], 0))
-        buttons.insert(0, f'<button class="all" data-scene="{len(words)}">{all_of_them}</button>')
-    return Stepper(words, scenes, "".join(buttons))
+        buttons.insert(0, html(t'<button class="all" data-scene="{len(words)}">{all_of_them}</button>'))
+    return Stepper(words, scenes, NOTHING.join(buttons))
 
 
 def _speller(word: WordTrace) -> Speller:
@@ -102,21 +104,17 @@ def _scene(speller: Speller, replay: Replay, first_colour: int) -> Scene:
     return lookups.added_scene(speller, replay, first_colour)
 
 
-def _notes(passage: Passage) -> str:
-    traced = passage.trace
-    html = ""
+def _notes(passage: Passage) -> Markup:
+    traced, remarks = passage.trace, list(_remarks(passage))
     if not traced.agrees:
-        html = (
-            '<p class="problem" role="alert">These steps do not end with the tokenizers library\'s ids, which is a '
-            f"fault in the explorer. Trust these, the library's tokens.</p>{segmentation_body(traced.segmentation)}"
-        )
-    elif lost := loss_note(traced.segmentation):
-        html = f'<p class="problem">{escape(lost)}</p>'
-    remarks = list(_remarks(passage))
-    if traced.agrees and passage.words:
+        return html(
+            t'<p class="problem" role="alert">These steps do not end with the tokenizers library\'s ids, which is a '
+            t"fault in the explorer. Trust these, the library's tokens.</p>{segmentation_body(traced.segmentation)}"
+        ) + quiet(spaced(remarks))
+    if passage.words:
         subject = "The other tokens have" if traced.segmentation.failure else "Ends with"
-        remarks.insert(0, f'<span class="good">✓ {subject} the same ids as in the tokenizers library.</span>')
-    return f'{html}<p class="quiet">{" ".join(remarks)}</p>'
+        remarks.insert(0, html(t'<span class="good">✓ {subject} the same ids as in the tokenizers library.</span>'))
+    return problem(loss_note(traced.segmentation)) + quiet(spaced(remarks))
 
 
 def _remarks(passage: Passage) -> Iterator[str]:
@@ -137,27 +135,27 @@ def _remarks(passage: Passage) -> Iterator[str]:
         )
 
 
-def _steps_table(word: WordTrace, scene: Scene) -> str:
+def _steps_table(word: WordTrace, scene: Scene, is_open: bool) -> Markup:
     speller = _speller(word)
     steps = word.steps if len(word.steps) == len(scene.captions) else word.steps[-1:]
-    rows = "".join(
-        f"<tr><td>{step.number}</td><td>{speller.codes(step.pieces)}</td><td>{caption}</td></tr>"
+    rows = (
+        html(t"<tr><td>{step.number}</td><td>{speller.codes(step.pieces)}</td><td>{caption}</td></tr>")
         for step, caption in zip(steps, scene.captions, strict=True)
     )
-    summary = f"{speller.code(word.text)} → {speller.codes(steps[-1].pieces)}"
-    return f"<summary>{summary}</summary><table><tr><th>Step</th><th>Pieces</th><th>Why</th></tr>{rows}</table>"
+    summary = html(t"{speller.code(word.text)} → {speller.codes(steps[-1].pieces)}")
+    return folded(summary, html(t"<table><tr><th>Step</th><th>Pieces</th><th>Why</th></tr>{rows}</table>"), is_open)
 
 
 def trace_html(traced: Trace) -> str:
     length = len(traced.segmentation.text)
     view = stepper(Passage(words_within(traced.words, 0, PASSAGE_CHARS), traced), is_whole=length <= PASSAGE_CHARS)
     if length > PASSAGE_CHARS:
-        more = f"The first {PASSAGE_CHARS} of {length:,} characters. Each item of <code>.words</code> displays itself."
-        view = replace(view, notes=f'{view.notes}<p class="quiet">{more}</p>')
+        more = f"The first {PASSAGE_CHARS} of {length:,} characters. Each item of .words displays itself."
+        view = replace(view, notes=view.notes + quiet(more))
     return view.notebook_html()
 
 
 def word_html(word: WordTrace) -> str:
     shown = words_within([word], word.start, word.start + PASSAGE_CHARS)
-    notes = '<p class="quiet">Only the start of this long word is shown.</p>' * (shown != [word])
+    notes = quiet("Only the start of this long word is shown." if shown != [word] else None)
     return replace(_stepper(shown, "Whole word"), notes=notes).notebook_html()

@@ -2,15 +2,18 @@
 
 from itertools import accumulate
 
+from markupsafe import Markup
+
 from explorer.analysis.trace.merge_tree import Node
 from explorer.views import palette
+from explorer.views.markup import html
 from explorer.views.stepper.scene import Speller, during, svg, text_width
 
 _ROW, _BOX, _GAP, _MARGIN = 42, 24, 22, 16
-_BRANCH = 'fill="none" stroke="#8a8f98" stroke-width="1.5"'
+_BRANCH = Markup('fill="none" stroke="#8a8f98" stroke-width="1.5"')
 
 
-def tree_svg(speller: Speller, nodes: list[Node], colours: list[int]) -> str:
+def tree_svg(speller: Speller, nodes: list[Node], colours: list[int]) -> Markup:
     """Colours are attributes, so that a saved file needs no style sheet. Branches still to come are faint."""
     widths = {node: text_width(speller.plain(node.symbol.piece)) + 14 for node in nodes}
     edges = list(accumulate((widths[node] + _GAP for node in nodes if not node.born), initial=0))
@@ -27,16 +30,19 @@ def tree_svg(speller: Speller, nodes: list[Node], colours: list[int]) -> str:
             for from_x, from_y in map(centre, node.children)
         )
         if path:
-            branches.append(f'<path class="future"{during(0, node.born)} d="{path}" {_BRANCH}/>')
-            branches.append(f'<path{during(node.born, None)} d="{path}" {_BRANCH}/>')
+            branches.append(html(t'<path class="future"{during(0, node.born)} d="{path}" {_BRANCH}/>'))
+            branches.append(html(t'<path{during(node.born, None)} d="{path}" {_BRANCH}/>'))
         shade = colours[node.first]
         look, fill = (f"c{shade} made", palette.LIGHT_TOKENS[shade]) if node.born else (f"c{shade} leaf", "#f3f5f8")
-        rank = f'<text class="note" x="{x + width / 2 + 3:g}" y="{y + 4:g}" font-size="10" text-anchor="start">'
+        piece = speller.element("text", node.symbol.piece, html(t' x="{x:g}" y="{y + 5:g}"'))
+        beside = html(t'x="{x + width / 2 + 3:g}" y="{y + 4:g}" font-size="10" text-anchor="start"')
+        rank = html(t'<text class="note" {beside}>{node.rank}</text>') if node.rank else None
         boxes.append(
-            f'<g class="node {look}{"" if node.merged else " final"}"{during(node.born, None)}>'
-            f'<rect x="{x - width / 2:g}" y="{top:g}" width="{width:g}" height="{_BOX}" rx="6" fill="{fill}"/>'
-            + speller.element("text", node.symbol.piece, f' x="{x:g}" y="{y + 5:g}"')
-            + (f"{rank}{node.rank}</text></g>" if node.rank else "</g>")
+            html(
+                t'<g class="node {look}{"" if node.merged else " final"}"{during(node.born, None)}>'
+                t'<rect x="{x - width / 2:g}" y="{top:g}" width="{width:g}" height="{_BOX}" rx="6" fill="{fill}"/>'
+                t"{piece}{rank}</g>"
+            )
         )
     height = max(node.height for node in nodes) * _ROW + _BOX + 4
     return svg("merge-tree", "Merge tree, with each merge's rank", edges[-1] + _MARGIN, height, branches + boxes)

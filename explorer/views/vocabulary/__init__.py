@@ -3,16 +3,17 @@
 from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.analysis.vocabulary.records import TokenDetail
 from explorer.errors import ExplorerError
-from explorer.views.embed import chart_image, embed
+from explorer.views import charts
+from explorer.views.embed import embed
+from explorer.views.tables import first_of_rows
 from explorer.views.vocabulary.gallery import sections
-from explorer.views.vocabulary.listing import SHEETS, card_html, figures_html, rows_html
+from explorer.views.vocabulary.listing import SHEET, card_html, figures_html, rows_html
 
 _NOTEBOOK_ROWS = 20
-_NOTEBOOK_WIDTH = 300
 
 
 def token_html(token: TokenDetail) -> str:
-    return embed(card_html(token, links=False), *SHEETS)
+    return embed(card_html(token, links=False), SHEET)
 
 
 def vocabulary_html(vocabulary: Vocabulary) -> str:
@@ -23,10 +24,7 @@ def vocabulary_html(vocabulary: Vocabulary) -> str:
         except ExplorerError:  # a tokenizer that cannot encode still has the other charts
             continue
         if panel:
-            images.append(chart_image(panel.chart.properties(title=panel.title, width=_NOTEBOOK_WIDTH), panel.title))
+            images.append(charts.chart_html(panel.chart, as_image=True))
     first = vocabulary.find(Query(), 0, _NOTEBOOK_ROWS)
-    return embed(
-        f'{figures_html(vocabulary)}<div class="gallery">{"".join(images)}</div>{rows_html(first.tokens, None, False)}'
-        f'<p class="quiet">The first {len(first.tokens)} of {first.total:,} tokens.</p>',
-        *SHEETS,
-    )
+    rows = rows_html(first.tokens, None, False) + first_of_rows(_NOTEBOOK_ROWS, first.total)
+    return embed(figures_html(vocabulary) + charts.gallery(images) + rows, SHEET)

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import batched, islice
+from typing import NamedTuple
 
-import altair as alt
 import pandas as pd
 
-from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.analysis.vocabulary.records import KINDS, Query
+from explorer.analysis.vocabulary.result import Vocabulary
 from explorer.views import palette
+from explorer.views.charts import Chart, Mark, bars, columns, grid
 from explorer.views.marks import label
-from explorer.views.vocabulary.charts import bars, columns, grid
+from explorer.wording import clipped, counted
 
 _MOST_SCRIPTS = 10
 _LEAST_LENGTHS = 6
@@ -25,55 +27,58 @@ _NUMBER_COLOURS = {
     "no token": palette.CATEGORIES[4],
 }
 
+Narrow = Callable[[Query, Sequence[int]], Query]  # limits a query to the tokens of the marks at these places
+
 
 class Panel(NamedTuple):
-    title: str
-    chart: alt.Chart | alt.LayerChart
-    field: str  # what a selection in the chart reports
-    narrow: Callable[[Query, Sequence[Any]], Query]  # a query, limited to the selected values of that field
+    chart: Chart
+    narrow: Narrow
 
 
 Draw = Callable[[Vocabulary], Panel | None]
 
 
-def _to_groups(facet: str, members: dict[str, list[str]] | None = None) -> Callable[[Query, Sequence[Any]], Query]:
-    def narrow(query: Query, picked: Sequence[Any]) -> Query:
-        return query.within(facet, [name for each in picked for name in (members or {}).get(each, [each])])
-
-    return narrow
+def _to_groups(facet: str, groups: Sequence[Sequence[str]]) -> Narrow:
+    return lambda query, picked: query.within(facet, [name for place in picked for name in groups[place]])
 
 
-def _to_ids(ids_of: dict[Any, Sequence[int]]) -> Callable[[Query, Sequence[Any]], Query]:
-    return lambda query, picked: query.among(token_id for each in picked for token_id in ids_of.get(each, ()))
+def _to_ids(ids: Sequence[Sequence[int]]) -> Narrow:
+    return lambda query, picked: query.among(token_id for place in picked for token_id in ids[place])
 
 
-def _shares(counts: pd.DataFrame, facet: str) -> alt.LayerChart:
-    """Each label carries its count, since a small group's bar is too short to read."""
-    labels = [f"{name} ({tokens:,})" for name, tokens in zip(counts[facet], counts.tokens, strict=True)]
-    data = counts.assign(label=labels, share=counts.tokens / counts.tokens.sum())
-    return bars(data, facet, "tokens", {facet: facet.capitalize(), "tokens": "Tokens", "share": "Share"})
+def _shares(vocabulary: Vocabulary, facet: str, most: int) -> Panel | None:
+    counts = vocabulary.counts(facet).set_index(facet).tokens
+    groups = {name: [name] for name in counts.index}
+    if len(groups) > most:
+        groups = dict(islice(groups.items(), most - 1)) | {"others": list(counts.index[most - 1 :])}
+    totals = {name: int(counts[members].sum()) for name, members in groups.items()}
+    marks = [
+        Mark(name, f"{name}: {counted(total, 'token')}, {total / counts.sum():.1%}", total)
+        for name, total in totals.items()
+    ]
+    return Panel(bars(f"{facet.capitalize()}s", marks), _to_groups(facet, list(groups.values()))) if marks else None
 
 
-def _kinds(vocabulary: Vocabulary) -> Panel:
-    return Panel("Kinds", _shares(vocabulary.counts("kind"), "kind"), "kind", _to_groups("kind"))
+def _kinds(vocabulary: Vocabulary) -> Panel | None:
+    return _shares(vocabulary, "kind", len(KINDS))
 
 
 def _scripts(vocabulary: Vocabulary) -> Panel | None:
-    counts, members = vocabulary.counts("script")[["script", "tokens"]], {}
-    if len(counts) > _MOST_SCRIPTS:
-        counts, rest = counts[: _MOST_SCRIPTS - 1], counts[_MOST_SCRIPTS - 1 :]
-        members = {"others": list(rest.script)}
-        counts = pd.concat([counts, pd.DataFrame({"script": list(members), "tokens": rest.tokens.sum()})])
-    return Panel("Scripts", _shares(counts, "script"), "script", _to_groups("script", members)) if len(counts) else None
+    return _shares(vocabulary, "script", _MOST_SCRIPTS)
 
 
 def _lengths(vocabulary: Vocabulary, facet: str, unit: str) -> Panel:
-    counts = vocabulary.counts(facet)
     # A few empty places keep a lone bar from filling the chart.
-    spare = pd.DataFrame({facet: map(str, range(len(counts), _LEAST_LENGTHS + 1)), "tokens": 0})
-    counts = pd.concat([counts[[facet, "tokens"]], spare])[0 if counts.tokens[0] else 1 :]
-    chart = columns(counts, facet, "tokens", {facet: unit.capitalize(), "tokens": "Tokens"}, counts[facet])
-    return Panel(f"Length in {unit}", chart, facet, _to_groups(facet))
+    counts = (
+        dict.fromkeys(map(str, range(_LEAST_LENGTHS + 1)), 0)
+        | vocabulary.counts(facet).set_index(facet).tokens.to_dict()
+    )
+    marks = [
+        Mark(str(length), f"Length {length}: {counted(tokens, 'token')}", tokens)
+        for length, tokens in counts.items()
+        if tokens or length != "0"
+    ]
+    return Panel(columns(f"Length in {unit}", marks), _to_groups(facet, [[mark.label] for mark in marks]))
 
 
 def _char_lengths(vocabulary: Vocabulary) -> Panel:
@@ -85,64 +90,63 @@ def _byte_lengths(vocabulary: Vocabulary) -> Panel:
 
 
 def _growth(vocabulary: Vocabulary) -> Panel | None:
-    counts, by = vocabulary.counts("order"), "merge rank" if vocabulary.tokenizer.outline.merges else "id"
-    tooltips = {"order": by.capitalize(), "mean_chars": "Mean characters", "tokens": "Tokens"}
-    counts = counts.drop_duplicates("order")  # bands of one shared id
-    if len(counts) < 2:
-        return None
-    chart = columns(counts, "order", "mean_chars", tooltips, counts.order.str.split("–").str[0])
-    return Panel(f"Mean characters by {by}", chart, "order", _to_groups("order"))
+    bands = vocabulary.counts("order").drop_duplicates("order").to_numpy().tolist()  # a shared id can fill several
+    by = "merge rank" if vocabulary.tokenizer.outline.merges else "id"
+    marks = [
+        Mark(band.split("–")[0], f"{by.capitalize()} {band}: {mean:.1f} characters", mean) for band, _, mean in bands
+    ]
+    narrow = _to_groups("order", [[band] for band, *_ in bands])
+    return Panel(columns(f"Mean characters by {by}", marks), narrow) if len(marks) > 1 else None
 
 
 def _scores(vocabulary: Vocabulary) -> Panel | None:
-    counts, tooltips = vocabulary.counts("score"), {"score": "Log probability", "tokens": "Tokens"}
-    if not len(counts):
-        return None
-    chart = columns(counts, "score", "tokens", tooltips, counts.score.str.split(" ").str[0])
-    return Panel("Unigram scores (log probability)", chart, "score", _to_groups("score"))
+    bands = vocabulary.counts("score").to_numpy().tolist()
+    marks = [Mark(band.split()[0], f"{band}: {counted(tokens, 'token')}", tokens) for band, tokens, _ in bands]
+    narrow = _to_groups("score", [[band] for band, *_ in bands])
+    return Panel(columns("Unigram scores (log probability)", marks), narrow) if marks else None
 
 
 def _longest(vocabulary: Vocabulary) -> Panel:
-    data = vocabulary.longest
-    data = data.assign(
-        label=[f"{label(text, 22)}  #{token_id}" for text, token_id in zip(data.text, data.id, strict=True)],
-        text=[label(text, 200) for text in data.text],
-    ).drop(columns="piece")
-    chart = bars(data, "id", "char_length", {"text": "Token", "id": "Id", "char_length": "Characters"})
-    return Panel("The longest tokens, in characters", chart, "id", _to_ids({each: [each] for each in data.id}))
+    rows = vocabulary.longest.to_numpy().tolist()
+    marks = [Mark(f"{label(text, 22)}  #{each}", label(text, 200), length) for each, _, text, length in rows]
+    return Panel(bars("The longest tokens, in characters", marks), _to_ids([[each] for each, *_ in rows]))
 
 
 def _families(vocabulary: Vocabulary) -> Panel:
-    families = vocabulary.families
-    spelled = [" ".join(label(member.piece, 20) for member in each.members[:12]) for each in families.largest]
-    data = pd.DataFrame({"label": spelled, "tokens": [len(each.members) for each in families.largest]})
-    ids = {name: [member.id for member in each.members] for name, each in zip(spelled, families.largest, strict=True)}
-    chart = bars(data, "label", "tokens", {"label": "Family", "tokens": "Tokens"})
-    return Panel(f"Families by case or leading space ({families.families:,})", chart, "label", _to_ids(dict(ids)))
+    families, marks = vocabulary.families, []
+    for _, members in families.largest:
+        spelled = " ".join(label(member.piece, 20) for member in members[:12])
+        marks.append(Mark(clipped(spelled, 36), spelled, len(members)))
+    ids = [[member.id for member in members] for _, members in families.largest]
+    return Panel(bars(f"Families by case or leading space ({families.families:,})", marks), _to_ids(ids))
+
+
+def _legend(coverage: pd.Series, colours: dict[str, str]) -> dict[str, str]:
+    counts = coverage.value_counts()
+    return {f"{name} ({counts[name]:,})": colour for name, colour in colours.items() if name in counts}
 
 
 def _bytes(vocabulary: Vocabulary) -> Panel:
-    data = vocabulary.byte_coverage
-    data = data.assign(
-        row=[f"{byte >> 4:X}_" for byte in data.byte],
-        column=[f"{byte & 15:X}" for byte in data.byte],
-        name=[f"0x{byte:02X} {label(chr(byte)) if byte < 0x80 else ''}" for byte in data.byte],
-    )
-    tooltips = {"name": "Byte", "coverage": "Coverage", "tokens": "Tokens that contain it"}
-    axes = {"x": {}, "y": {"values": list(data.row[::32])}}
-    chart = grid(data, "byte", _BYTE_COLOURS, tooltips, **axes)
-    return Panel("Byte coverage", chart, "byte", lambda query, picked: replace(query, holding=tuple(picked)))
+    table, marks = vocabulary.byte_coverage, []
+    for byte, coverage, tokens in table.to_numpy().tolist():
+        tip = f"0x{byte:02X} {label(chr(byte)) if byte < 0x80 else ''}\n{coverage}; in {counted(tokens, 'token')}"
+        marks.append(Mark(f"{byte >> 4:X}_", tip, colour=_BYTE_COLOURS[coverage]))
+    tops = {column: f"{column:X}" for column in range(16)}
+    chart = grid("Byte coverage", list(batched(marks, 16, strict=True)), tops, _legend(table.coverage, _BYTE_COLOURS))
+    return Panel(chart, lambda query, picked: replace(query, holding=tuple(picked)))
 
 
 def _numbers(vocabulary: Vocabulary) -> Panel | None:
-    numbers = vocabulary.numbers
-    if (numbers.coverage == "no token").all():
+    table = vocabulary.numbers
+    if (table.coverage == "no token").all():
         return None
-    data = numbers.drop(columns="ids").assign(row=numbers.number // 50 * 50, column=numbers.number % 50)
-    axes = {"x": {"values": list(range(0, 50, 10)), "format": "+d"}, "y": {"values": list(range(0, 1000, 100))}}
-    chart = grid(data, "number", _NUMBER_COLOURS, {"number": "Number", "coverage": "Is", "pieces": "Split"}, **axes)
-    ids = dict(zip(numbers.number, numbers.ids, strict=True))
-    return Panel("Which of the numbers 0 to 999 are one token", chart, "number", _to_ids(ids))
+    marks = [
+        Mark(str(number), f"{number}: {coverage}\n{pieces}", colour=_NUMBER_COLOURS[coverage])
+        for number, coverage, pieces, _ in table.to_numpy().tolist()
+    ]
+    rows, tops = list(batched(marks, 50, strict=True)), {column: f"+{column}" for column in range(0, 50, 10)}
+    chart = grid("Which of the numbers 0 to 999 are one token", rows, tops, _legend(table.coverage, _NUMBER_COLOURS))
+    return Panel(chart, _to_ids(list(table.ids)))
 
 
 def sections(vocabulary: Vocabulary) -> dict[str, list[Draw]]:

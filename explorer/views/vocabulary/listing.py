@@ -1,18 +1,20 @@
 """The vocabulary's headline figures, a page of its tokens, and the card of one token."""
 
-from html import escape
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
 from explorer.analysis.vocabulary import Vocabulary
 from explorer.analysis.vocabulary.records import TokenDetail, VocabularyEntry
 from explorer.tokenizer.pieces import is_whole_text
-from explorer.views.entries import entries_html, entry_html, opens
+from explorer.views.cell_markup import hex_bytes
+from explorer.views.chips import code, entry_chip, entry_chips, opens
 from explorer.views.marks import code_point, label
+from explorer.views.markup import NOTHING, facts, figures, html, paragraph
 from explorer.wording import counted
 
-SHEETS = ("entries.css", "vocabulary.css")
+SHEET = "vocabulary.css"
 _MOST_CHARS = 16
 _MOST_BYTES = 64
 _MOST_CODE_POINTS = 4
@@ -25,82 +27,83 @@ _HOW_FOUND = {
 }
 
 
-def figures_html(vocabulary: Vocabulary) -> str:
-    figures = vocabulary.figures
-    shown = [
-        counted(figures.tokens, "token"),
-        f"{figures.mean_chars:.1f} characters on average" * bool(figures.mean_chars),
-        counted(figures.scripts, "script") * bool(figures.scripts),
-        counted(figures.single_bytes, "single byte") * bool(figures.single_bytes),
-        f"{figures.partial:,} partial UTF-8" * bool(figures.partial),
-        f"{figures.added:,} added" * bool(figures.added),
-        f"{figures.special:,} special" * bool(figures.special),
-    ]
-    spans = ('<span class="figure"><b>{}</b> {}</span>'.format(*each.split(" ", 1)) for each in shown if each)
-    return f'<div class="heading" data-testid="figures">{" ".join(spans)}</div>'
+def figures_html(vocabulary: Vocabulary) -> Markup:
+    found = vocabulary.figures
+    phrases = {
+        f"{found.mean_chars:.1f} characters on average": found.mean_chars,
+        counted(found.scripts, "script"): found.scripts,
+        counted(found.single_bytes, "single byte"): found.single_bytes,
+        f"{found.partial:,} partial UTF-8": found.partial,
+        f"{found.added:,} added": found.added,
+        f"{found.special:,} special": found.special,
+    }
+    shown = [counted(found.tokens, "token"), *(phrase for phrase, count in phrases.items() if count)]
+    return html(t'<div class="heading" data-testid="figures">{figures(shown)}</div>')
 
 
-def rows_html(tokens: pd.DataFrame, opened: VocabularyEntry | None, links: bool) -> str:
+def rows_html(tokens: pd.DataFrame, opened: VocabularyEntry | None, links: bool) -> Markup:
     extra = [name for name in _FORMATS if name in tokens]
-    headings = '<th class="number">Id</th><th>Piece</th><th>Means</th><th>Kind</th><th>Script</th>'
-    headings += "".join(f'<th class="number">{name.capitalize()}</th>' for name in extra)
-    rows = "".join(_row_html(row, extra, opened, links) for row in tokens.to_dict("records"))
-    return (
-        f'<div class="rows" tabindex="0" role="region" aria-label="Tokens" data-testid="token-table" '
-        f'data-list="{hash(tuple(tokens.id))}"><table><tr>{headings}</tr>{rows}</table></div>'
+    headings = (html(t'<th class="number">{name.capitalize()}</th>') for name in extra)
+    rows = (_row_html(row, extra, opened, links) for row in tokens.to_dict("records"))
+    return html(
+        t'<div class="rows" tabindex="0" role="region" aria-label="Tokens" data-testid="token-table" '
+        t'data-list="{hash(tuple(tokens.id))}"><table><tr><th class="number">Id</th><th>Piece</th><th>Means</th>'
+        t"<th>Kind</th><th>Script</th>{headings}</tr>{rows}</table></div>"
     )
 
 
-def _row_html(row: dict[Any, Any], extra: list[str], opened: VocabularyEntry | None, links: bool) -> str:
+def _row_html(row: dict[Any, Any], extra: list[str], opened: VocabularyEntry | None, links: bool) -> Markup:
     entry = VocabularyEntry(row["id"], row["piece"], row["text"])
-    number = f'<button class="link" data-place="{entry.id}" aria-label="Open token {entry.id}">{entry.id}</button>'
-    cells = [
-        f'<td class="number">{number if links else entry.id}</td>',
-        *(f"<td><code>{escape(label(text, _MOST_CHARS))}</code></td>" for text in (entry.piece, entry.text)),
-        *(f"<td>{_cell(row, name)}</td>" for name in ("kind", "script")),
-        *(f'<td class="number">{_cell(row, name)}</td>' for name in extra),
-    ]
-    attributes = f'class="{"open" * (entry == opened)}" {opens(entry)}' if links else ""
-    return f"<tr {attributes}>{''.join(cells)}</tr>"
+    button = html(
+        t'<button class="link" data-place="{entry.id}" aria-label="Open token {entry.id}">{entry.id}</button>'
+    )
+    attributes = html(t'class="{"open" if entry == opened else ""}" {opens(entry)}') if links else None
+    numbers = (html(t'<td class="number">{_cell(row, name)}</td>') for name in extra)
+    return html(
+        t'<tr {attributes}><td class="number">{button if links else entry.id}</td>'
+        t"<td>{code(entry.piece, _MOST_CHARS)}</td><td>{code(entry.text, _MOST_CHARS)}</td>"
+        t"<td>{_cell(row, 'kind')}</td><td>{_cell(row, 'script')}</td>{numbers}</tr>"
+    )
 
 
 def _cell(row: dict[Any, Any], name: str) -> str:
     return "" if pd.isna(row[name]) else format(row[name], _FORMATS.get(name, ""))
 
 
-def card_html(token: TokenDetail, links: bool) -> str:
-    entry, is_whole = token.entry, is_whole_text(token.data)
-    facts = {
+def card_html(token: TokenDetail, links: bool) -> Markup:
+    entry, text = token.entry, token.entry.text
+    is_obscure = (
+        is_whole_text(token.data) and len(text) <= _MOST_CODE_POINTS and not (text.isascii() and text.isprintable())
+    )
+    values = {
         "Id": str(entry.id),
-        "Piece": f"<code>{escape(label(entry.piece, 200))}</code>",
-        "Bytes": f"<code>{token.data[:_MOST_BYTES].hex(' ').upper()}{' …' * (len(token.data) > _MOST_BYTES)}</code>",
+        "Piece": code(entry.piece, 200),
+        "Bytes": html(t"<code>{hex_bytes(token.data, _MOST_BYTES)}</code>"),
         "Kind": ", ".join(filter(None, [token.kind, token.script])),
         "Score": "" if token.score is None else f"{token.score:.3f}",
-        "Unicode": "<br>".join(escape(code_point(char)) for char in entry.text)
-        if is_whole and len(entry.text) <= _MOST_CODE_POINTS and not (entry.text.isascii() and entry.text.isprintable())
-        else "",
+        "Unicode": Markup("<br>").join(map(code_point, text)) if is_obscure else "",
     }
-    listed = "".join(f"<dt>{name}</dt><dd>{fact}</dd>" for name, fact in facts.items() if fact)
-    builds = ""
+    builds = None
     if token.builds:
         heading = f"{'Builds' if token.model == 'BPE' else 'Part of'} {counted(token.builds_count, 'token')}"
-        builds = f'<p class="part">{heading}</p>{entries_html(token.builds, token.builds_count, links)}'
-    return (
-        '<div class="card" tabindex="0" role="region" aria-label="The open token" data-testid="token-card">'
-        f'<p class="meaning"><span class="t c0">{escape(label(entry.text, 200)) or "&nbsp;"}</span></p>'
-        f'<dl class="facts">{listed}</dl><p class="part">How it is built</p>{_origin_html(token, links)}{builds}</div>'
+        builds = paragraph(heading, "part") + entry_chips(token.builds, token.builds_count, links)
+    return html(
+        t'<div class="card" tabindex="0" role="region" aria-label="The open token" data-testid="token-card">'
+        t'<p class="meaning"><span class="t c0">{label(text, 200) or "\xa0"}</span></p>'
+        t'{facts(values)}<p class="part">How it is built</p>{_origin_html(token, links)}{builds}</div>'
     )
 
 
-def _origin_html(token: TokenDetail, links: bool) -> str:
-    merges = "".join(
-        f'<p class="merge">{entry_html(merge.left, links)} + {entry_html(merge.right, links)} '
-        f'<span class="quiet">rank {merge.rank:,}</span></p>'
-        for merge in token.built_by
-    )
-    if merges:
-        return merges
+def _origin_html(token: TokenDetail, links: bool) -> Markup:
+    if token.built_by:
+        return NOTHING.join(
+            html(
+                t'<p class="merge">{entry_chip(left, links)} + {entry_chip(right, links)} '
+                t'<span class="quiet">rank {rank:,}</span></p>'
+            )
+            for rank, left, right, _ in token.built_by
+        )
     if token.kind in ("special", "added"):
-        return "<p>It stands outside the model's pieces, and is used whole.</p>"
+        return paragraph("It stands outside the model's pieces, and is used whole.")
     is_symbol = token.model == "BPE" and (token.kind == "single byte" or len(token.entry.text) == 1)
-    return f"<p>{'It is one of the symbols that BPE starts from.' if is_symbol else _HOW_FOUND[token.model]}</p>"
+    return paragraph("It is one of the symbols that BPE starts from." if is_symbol else _HOW_FOUND[token.model])

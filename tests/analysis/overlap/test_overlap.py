@@ -8,7 +8,8 @@ from explorer.analysis.overlap import overlaps
 from explorer.tokenizer.pieces import FALLBACK_PIECES
 from tests.analysis.health.cases import byte_bpe, wordpiece
 from tests.generated import BYTE_LEVELS, tokenizer_files
-from tests.tokenizer_files import added, bpe, extra_cases, hub_path, tokenizer_file
+from tests.outcomes import LOADING_CASES
+from tests.tokenizer_files import added, bpe, hub_path, tokenizer_file
 
 METASPACE = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always", "split": True}
 BYTE_LEVEL = tokenizer_file(bpe(["Ġthe", "the", "ing", "Ã©", "é", "Ġ", "a"]), pre_tokenizer=BYTE_LEVELS[0])
@@ -128,13 +129,9 @@ def test_an_extension_is_known_either_way_round():
     assert explorer.overlap(old, tokenizer_file(bpe("axy"))).extension is None
 
 
-@pytest.mark.parametrize(("path", "_"), [*extra_cases("broken"), *extra_cases("edge")])
+@pytest.mark.parametrize(("path", "_"), LOADING_CASES)
 def test_a_broken_file_that_loads_can_be_compared(path, _):
-    try:
-        tokenizer = explorer.load(path)
-    except explorer.ExplorerError as error:
-        assert path.stem in str(error)
-        return
+    tokenizer = explorer.load(path)
     found = explorer.overlap(tokenizer, "bpe-hello")
     assert len(found.shared) + len(found.only_first) == found.first.size
     assert "ids-verdict" in found.changes._repr_html_()

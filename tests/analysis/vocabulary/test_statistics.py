@@ -9,6 +9,7 @@ import pytest
 import explorer
 from explorer.analysis.vocabulary import Query
 from explorer.analysis.vocabulary.worker.facets import FACETS
+from explorer.views.charts import chart_html
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.gallery import sections
 from tests.analysis.health.cases import BYTE_LEVEL, FOUR_DEFECTS, MERGES, PIECES, byte_bpe, split, unigram, wordpiece
@@ -169,14 +170,13 @@ def test_a_chart_that_means_nothing_is_left_out():
 def test_every_chart_is_valid_small_and_selects_some_tokens(bundled):
     vocabulary = explorer.vocabulary(bundled)
     for panel in panels(vocabulary):
-        (rows,) = panel.chart.to_dict()["datasets"].values()
-        assert 0 < len(rows) <= 1000
-        assert vocabulary.find(panel.narrow(Query(), [row[panel.field] for row in rows]), 0, 0).total
+        assert 0 < len(panel.chart.marks) <= 1000
+        assert vocabulary.find(panel.narrow(Query(), range(len(panel.chart.marks))), 0, 0).total
 
 
 def test_the_notebook_view_needs_no_script_and_keeps_tokens_as_text():
     html = explorer.vocabulary(unigram([["<b>$x$", -1.0]], pre_tokenizer=split("(1|11)+$")))._repr_html_()
-    assert html.count('<img class="chart"') >= 5 and "<script" not in html and "<b>$x$" not in html
+    assert html.count("<img src=") >= 5 and "<script" not in html and "<b>$x$" not in html
 
 
 @pytest.mark.parametrize(("path", "text"), LOADING_CASES)
@@ -185,4 +185,6 @@ def test_any_file_that_loads_has_a_vocabulary(path, text):
     vocabulary = explorer.vocabulary(tokenizer)
     assert len(vocabulary.tokens) == vocabulary.figures.tokens == tokenizer.outline.vocab_size
     draws = [draw for name, section in sections(vocabulary).items() if name != "Coverage" for draw in section]
-    assert len([panel.chart.to_dict() for draw in draws if (panel := draw(vocabulary))]) >= bool(len(vocabulary.tokens))
+    assert len([chart_html(panel.chart) for draw in draws if (panel := draw(vocabulary))]) >= bool(
+        len(vocabulary.tokens)
+    )
