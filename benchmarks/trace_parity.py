@@ -10,8 +10,7 @@ from pathlib import Path
 
 from benchmarks.harness import corpus_file, report
 from explorer.analysis.trace.worker.replaying import replays, word_replayer
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, align
 from explorer.tokenizer.formats.registry import read
 from tests.tokenizer_files import library_ids, real_files, reference
 

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 
 class Displayable:
-    view: ClassVar[str]  # "module:function", which takes the result and returns self-contained HTML
+    # "module:function" under `explorer.views`. It gives a body of Markup, or a whole page if it brings its own script.
+    view: ClassVar[str]
 
     def _repr_html_(self) -> str:
-        html: str = resolve_name(self.view)(self)
-        return html
+        shown = resolve_name(f"explorer.views.{self.view}")(self)
+        return str(resolve_name("explorer.views.embed:embed")(shown) if hasattr(shown, "__html__") else shown)

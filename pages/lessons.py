@@ -28,7 +28,7 @@ with st.container(gap="xsmall"):
         shown = show_tokens(lesson, names) if first else show_learning(lesson)
         with st.container(gap="xsmall"):
             values = figures_of(lesson, shown)
-            show_view(outro_body(lesson, values), "lesson.css", key="lesson-outro")
+            show_view(outro_body(lesson, values), key="lesson-outro")
             offer_to_restore(shown)
         with intro:
-            show_view(intro_body(lesson, values), "lesson.css", key="lesson-intro")
+            show_view(intro_body(lesson, values), key="lesson-intro")

@@ -24,4 +24,4 @@ with st.container():
             f"The stages show the first {end:,} of {len(text):,} characters. "
             "Losses and the round trip are those of the whole text."
         )
-show_view(pipeline_body(follow(whole, end)), "pipeline.css", key="pipeline")
+show_view(pipeline_body(follow(whole, end)), key="pipeline")

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from explorer.errors import ExplorerError, InternalError
-from explorer.faults import bug
+from explorer.errors import ExplorerError, InternalError, bug
 from explorer.terminal import harmless
 from explorer.tokenizer.pools import FOREGROUND
 

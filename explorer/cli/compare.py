@@ -16,6 +16,7 @@ from explorer.analysis.overlap import overlaps
 from explorer.cli.compare_output import Findings, print_findings
 from explorer.cli.segment import read_text
 from explorer.cli.terminal import json_option, print_json, verbose_option
+from explorer.corpus.columns import column_list
 from explorer.corpus.errors import UnclearColumnError
 from explorer.corpus.folders import listing_of, sample_files
 from explorer.corpus.reading import SAMPLES
@@ -120,7 +121,9 @@ def _column_hint() -> Iterator[None]:
     try:
         yield
     except UnclearColumnError as error:
-        raise ExplorerError(error.cause, "Name the one to read with --column.", error.subject) from None
+        raise ExplorerError(
+            error.cause, f"Give --column one of: {column_list(error.candidates)}.", error.subject
+        ) from None
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> I
     is_within_one = False  # whether the last batch stopped part way through a document
     for text, ends, is_last in _packed(documents):
         edges = np.array(ends, np.int64)
-        filled = np.diff(edges, prepend=-int(is_within_one)) > 0
+        filled = np.diff(edges, prepend=-1 if is_within_one else 0) > 0
         yield Batch(utf8(text), edges, filled, 1.0 if is_last else progress())
         is_within_one = len(text) > int(edges.max(initial=0))
 

@@ -8,7 +8,7 @@ EMPTY, BINARY, NO_COLUMN = "empty", "binary", "without the column"
 
 
 class NoTextError(ExplorerError):
-    def __init__(self, cause: str = "There is no text in it.", remedy: str = "", reason: str = EMPTY) -> None:
+    def __init__(self, cause: str = "There is no text in it.", remedy: str = "", *, reason: str = EMPTY) -> None:
         super().__init__(cause, remedy)
         self.reason = reason  # a word or two, for the list of skipped files
 

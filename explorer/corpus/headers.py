@@ -76,8 +76,9 @@ class Layout:
             return self.has_known_name or self.top == ["0"]
         if self.top in (list(map(str, range(len(self.top)))), ["", *map(str, range(len(self.top) - 1))]):
             return True  # as pandas names unnamed columns
-        signs = self.has_known_name + self.has_word_above_numbers
-        return signs > self._resembles_body and self.fit > 0.5 and sum(map(bool, self.top)) > 1
+        signs = self.has_known_name, self.has_word_above_numbers
+        is_convincing = all(signs) if self._resembles_body else any(signs)
+        return is_convincing and self.fit > 0.5 and sum(map(bool, self.top)) > 1
 
     @property
     def is_data(self) -> bool:

@@ -52,5 +52,6 @@ def _parts(corpus: Corpus) -> Iterator[str]:
         if type(part) is not Unfinished:
             if not last.endswith("\n"):
                 yield "\n"
-            corpus.reading.documents += bool(last)
+            if last:
+                corpus.reading.documents += 1
             last = ""

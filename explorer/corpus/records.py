@@ -53,7 +53,8 @@ def documents_at(
         with about(f"Row {number:,}, {chosen.name!r}" if chosen.keys else f"Row {number:,}"):
             texts = [text for text in texts_at(value, keys) if text]
         has_text |= bool(texts)
-        reading.rows_without_column += not texts
+        if not texts:
+            reading.rows_without_column += 1
         yield from texts or [NO_TEXT]
     if not has_text and chosen not in columns:
         raise no_such_column(columns, chosen.name)

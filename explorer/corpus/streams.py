@@ -62,9 +62,9 @@ def opened(content: Path | bytes) -> Iterator[Opened]:
     except UnicodeDecodeError as error:
         before = error.object[max(error.start - 30, 0) : error.start].decode(error.encoding, "ignore")
         raise NoTextError(
-            f"It is not valid {error.encoding.upper()}: byte 0x{error.object[error.start]:02X} follows {before!r}. "
+            f"It is not valid {error.encoding.upper()}: byte 0x{error.object[error.start]:02X} follows {before!r}.",
             'Save it as UTF-8 (in Excel, as "CSV UTF-8").',
-            "not UTF-8",
+            reason="not UTF-8",
         ) from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         if reason := getattr(error, "strerror", None):

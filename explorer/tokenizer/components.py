@@ -70,28 +70,16 @@ class Prepend(Component, frozen=True):
     prepend: str
 
 
+# fmt: off
 class StripAccents(Component, frozen=True): ...
-
-
 class NFC(Component, frozen=True): ...
-
-
 class NFD(Component, frozen=True): ...
-
-
 class NFKC(Component, frozen=True): ...
-
-
 class NFKD(Component, frozen=True): ...
-
-
 class Lowercase(Component, frozen=True): ...
-
-
 class Nmt(Component, frozen=True): ...
-
-
 class ByteLevelNormalizer(Component, frozen=True, tag="ByteLevel"): ...
+# fmt: on
 
 
 # Pre-tokenizers cut it into pre-tokens, which are roughly words. No token reaches from one into the next.
@@ -131,16 +119,12 @@ class FixedLength(Component, frozen=True):
     length: Size = 5
 
 
+# fmt: off
 class BertPreTokenizer(Component, frozen=True): ...
-
-
 class Whitespace(Component, frozen=True): ...
-
-
 class WhitespaceSplit(Component, frozen=True): ...
-
-
 class UnicodeScripts(Component, frozen=True): ...
+# fmt: on
 
 
 # Post-processors put special tokens around the text's own.

@@ -14,8 +14,7 @@ from explorer import limits
 from explorer.display import Displayable
 from explorer.errors import ExplorerError, about
 from explorer.tokenizer.alignment import Alignment
-from explorer.tokenizer.backend import hosting
-from explorer.tokenizer.backend.aligning import align
+from explorer.tokenizer.backend import align, hosting
 from explorer.tokenizer.backend.outlining import outline
 from explorer.tokenizer.formats import lookalikes
 from explorer.tokenizer.outline import Outline
@@ -32,7 +31,7 @@ _TYPING_SECONDS = 1.0
 class Tokenizer(Displayable):
     """A loaded tokenizer. `explorer.load` makes one."""
 
-    view = "explorer.views.summary:summary_html"
+    view = "summary:summary_html"
 
     name: str
     key: str = field(repr=False)  # a digest of `data`

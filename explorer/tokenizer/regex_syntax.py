@@ -42,7 +42,10 @@ def regex_parts(pattern: str) -> Iterator[tuple[str, str, int]]:
     position = depth = 0
     while part := (_CLASS_PARTS if depth else _PARTS).match(pattern, position):
         yield str(part.lastgroup), part[0], depth
-        depth += (part.lastgroup == "bracket") - (depth > 0 and part[0] == "]")
+        if part.lastgroup == "bracket":
+            depth += 1
+        elif depth and part[0] == "]":
+            depth -= 1
         position = part.end()
 
 

@@ -6,17 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from explorer.tokenizer.components import (
-    ByteLevel,
-    ByteLevelNormalizer,
-    Component,
-    Decoder,
-    Id,
-    Normalizer,
-    PostProcessor,
-    PreTokenizer,
-    Size,
-)
+from explorer.tokenizer import components as c
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES, Spelling, space_mark_of
 
 Pair = tuple[str, str]
@@ -24,7 +14,7 @@ Probability = Annotated[float, Meta(ge=0, le=1, description="a number from 0 to 
 Direction = Literal["Left", "Right"]
 
 
-class BPE(Component, frozen=True, kw_only=True):
+class BPE(c.Component, frozen=True, kw_only=True):
     dropout: Probability | None = None
     unk_token: str | None = None
     continuing_subword_prefix: str | None = None
@@ -32,24 +22,24 @@ class BPE(Component, frozen=True, kw_only=True):
     fuse_unk: bool = False
     byte_fallback: bool = False
     ignore_merges: bool = False  # whether a word that is in the vocabulary skips the merges
-    vocab: dict[str, Id]
+    vocab: dict[str, c.Id]
     merges: list[Pair]  # in the file's order, with any duplicates
 
 
-class WordPiece(Component, frozen=True):
+class WordPiece(c.Component, frozen=True):
     unk_token: str
     continuing_subword_prefix: str
-    max_input_chars_per_word: Size
-    vocab: dict[str, Id]
+    max_input_chars_per_word: c.Size
+    vocab: dict[str, c.Id]
 
 
-class WordLevel(Component, frozen=True):
-    vocab: dict[str, Id]
+class WordLevel(c.Component, frozen=True):
+    vocab: dict[str, c.Id]
     unk_token: str
 
 
-class Unigram(Component, frozen=True, kw_only=True):
-    unk_id: Size | None = None
+class Unigram(c.Component, frozen=True, kw_only=True):
+    unk_id: c.Size | None = None
     vocab: list[tuple[str, float]]  # each piece and its log probability, in the order of their ids
     byte_fallback: bool = False
 
@@ -60,7 +50,7 @@ Model = BPE | WordPiece | WordLevel | Unigram
 class AddedToken(Struct, frozen=True):
     """A token that is cut out of the text before the model sees it."""
 
-    id: Id
+    id: c.Id
     content: str
     single_word: bool
     lstrip: bool
@@ -75,21 +65,21 @@ class AddedToken(Struct, frozen=True):
 
 class Truncation(Struct, frozen=True, kw_only=True):
     direction: Direction = "Right"
-    max_length: Size
+    max_length: c.Size
     strategy: Literal["LongestFirst", "OnlyFirst", "OnlySecond"]
-    stride: Size
+    stride: c.Size
 
 
 class FixedPadding(Struct, frozen=True, rename="pascal"):
-    fixed: Size
+    fixed: c.Size
 
 
 class Padding(Struct, frozen=True, kw_only=True):
     strategy: Annotated[Literal["BatchLongest"] | FixedPadding, Meta(description='"BatchLongest" or {"Fixed": …}')]
     direction: Direction
-    pad_to_multiple_of: Size | None = None
-    pad_id: Id
-    pad_type_id: Id
+    pad_to_multiple_of: c.Size | None = None
+    pad_id: c.Id
+    pad_type_id: c.Id
     pad_token: str
 
     @property
@@ -144,17 +134,17 @@ class Spec:
     """The stages are in the order in which they run. However a file nests a stage's steps, here they are flat."""
 
     added_tokens: tuple[AddedToken, ...] = ()
-    normalizers: tuple[Normalizer, ...] = ()
-    pre_tokenizers: tuple[PreTokenizer, ...] = ()
+    normalizers: tuple[c.Normalizer, ...] = ()
+    pre_tokenizers: tuple[c.PreTokenizer, ...] = ()
     model: Model = field(default_factory=lambda: BPE(vocab={}, merges=[]))
     truncation: Truncation | None = None
-    post_processors: tuple[PostProcessor, ...] = ()
+    post_processors: tuple[c.PostProcessor, ...] = ()
     padding: Padding | None = None
-    decoders: tuple[Decoder, ...] = ()
+    decoders: tuple[c.Decoder, ...] = ()
     origin: Origin = field(default=Origin(), compare=False)
 
     @property
-    def stages(self) -> dict[str, tuple[Component, ...]]:
+    def stages(self) -> dict[str, tuple[c.Component, ...]]:
         """Those that have steps, under their names in the file."""
         return {
             "normalizer": self.normalizers,
@@ -164,7 +154,7 @@ class Spec:
         }
 
     @property
-    def before_model(self) -> tuple[Normalizer | PreTokenizer, ...]:
+    def before_model(self) -> tuple[c.Normalizer | c.PreTokenizer, ...]:
         return self.normalizers + self.pre_tokenizers
 
     @cached_property
@@ -185,7 +175,7 @@ class Spec:
     def spelling(self) -> Spelling:
         model = self.model
         return Spelling(
-            byte_level=any(isinstance(step, ByteLevel | ByteLevelNormalizer) for step in self.before_model),
+            byte_level=any(isinstance(step, c.ByteLevel | c.ByteLevelNormalizer) for step in self.before_model),
             byte_fallback=isinstance(model, BPE | Unigram) and model.byte_fallback,
             space_mark=next(filter(None, map(space_mark_of, self.before_model)), ""),
             prefix=(model.continuing_subword_prefix or "") if isinstance(model, BPE | WordPiece) else "",

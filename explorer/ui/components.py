@@ -1,13 +1,17 @@
 """The product's own views, placed on a page."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import streamlit as st
 from markupsafe import Markup
+from msgspec import Meta, Struct
 
-from explorer.ui.session import look
-from explorer.views.assets import script, styles
+from explorer.ui.session import look, tab_state
+from explorer.views.assets import VIEW_SHEETS, script, styles
 
 
 @cache
@@ -17,6 +21,29 @@ def component(module: str, *sheets: str) -> Any:
     return st.components.v2.component(name, js=script(module), css=styles(*sheets))
 
 
-def show_view(body: Markup, *sheets: str, key: str, enlarge: bool = True) -> None:
-    """Tokens in it light up on hover."""
-    component("static-app.js", *sheets)(data={"html": body, "look": look(enlarge)}, key=key)
+class Click(Struct, rename="camel"):
+    """What a button in a view asks of the page, such as to open a token."""
+
+    action: str
+    value: Annotated[int, Meta(ge=0, lt=2**63 - 1)]
+    piece: str | None = None
+    with_shift: bool = False
+
+
+def _click(sent: object) -> Click | None:
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(sent, Click, strict=False)
+    return None
+
+
+def show_view(
+    body: Markup, key: str, enlarge: bool = True, on_click: Callable[[Click], None] | None = None
+) -> Click | None:
+    """Returns what was clicked in it. `on_click` hears of that before the page is drawn."""
+
+    def clicked() -> None:
+        if on_click and (click := _click(st.session_state[key].action)):
+            on_click(click)
+
+    view, data = component("view-app.js", *VIEW_SHEETS), {"html": body, "look": look(enlarge)}
+    return _click(view(data=data, key=key, on_action_change=tab_state().callbacks.keep(key, clicked)).action)

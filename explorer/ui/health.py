@@ -5,14 +5,14 @@ import streamlit as st
 from explorer.analysis.health import Health, check
 from explorer.analysis.health.finding import ALWAYS_REPAIRED
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.clicks import show_clickable
+from explorer.ui.components import show_view
 from explorer.ui.controls import field, remembered
 from explorer.ui.jobs import Job
 from explorer.ui.memo import memo
 from explorer.ui.navigation import go_to
 from explorer.ui.saving import pressed, save_button
 from explorer.ui.session import tab_state
-from explorer.views.health import SHEET, health_body
+from explorer.views.health import health_body
 from explorer.views.markup import html
 from explorer.views.options import Options
 
@@ -25,14 +25,14 @@ def health_of(tokenizer: Tokenizer) -> Health:
 
 
 def show_findings(health: Health) -> None:
-    click = show_clickable(health_body(health, links=True), SHEET, key="findings")
+    click = show_view(health_body(health, links=True), key="findings")
     if click is None:
         return
-    if click.name == "token":
+    if click.action == "token":
         tab_state().focus = {"vocabulary": click.value}
         go_to("vocabulary")
     for finding in health.findings[click.value : click.value + 1]:
-        if click.name == "tokens":
+        if click.action == "tokens":
             tab_state().focus = {"vocabulary": finding.token_ids}
             go_to("vocabulary")
         # With the visitor's options, the example might not show what the finding says.

@@ -2,15 +2,15 @@
 
 import json
 from base64 import b64encode
-from typing import Any
+from collections.abc import Sequence
 from uuid import uuid4
 
 from markupsafe import Markup
 
-from explorer.views.assets import script, styles
+from explorer.views.assets import VIEW_SHEETS, script, styles
 
 
-def embed(body: Markup, *sheets: str, module: str | None = None, data: Any = None) -> str:
+def embed(body: Markup, sheets: Sequence[str] = VIEW_SHEETS, module: str | None = None, data: object = None) -> str:
     """`body` must read by itself, since an untrusted notebook drops styles and scripts.
 
     `module` names a script in `web/` whose export `mount(root, data)` then brings it to life.

@@ -1,12 +1,12 @@
 """Token count against the number of merges, and the merge table."""
 
 import pandas as pd
+from markupsafe import Markup
 
 from explorer.analysis.trace.first_merges import FirstMerges
 from explorer.analysis.trace.merge_listing import MergeListing
 from explorer.tokenizer.pieces import Spelling
 from explorer.views.charts import Axis, Chart, chart_html, lines
-from explorer.views.embed import embed
 from explorer.views.marks import label
 from explorer.views.markup import paragraph
 from explorer.views.stepper.scene import Speller
@@ -27,9 +27,9 @@ def curve_chart(result: FirstMerges, chosen: int | None = None) -> Chart:
     return lines("Tokens in this text", series, merges, Axis("Tokens"), rule=chosen)
 
 
-def first_merges_html(result: FirstMerges) -> str:
+def first_merges_html(result: FirstMerges) -> Markup:
     summary = f"{result.counts[0]:,} tokens with no merges, and {result.counts[-1]:,} with all {result.merges:,}."
-    return embed(paragraph(summary) + chart_html(curve_chart(result), as_image=True))
+    return paragraph(summary) + chart_html(curve_chart(result), as_image=True)
 
 
 def merge_table_frame(found: MergeListing, spelling: Spelling) -> pd.DataFrame:
@@ -46,5 +46,5 @@ def merge_table_frame(found: MergeListing, spelling: Spelling) -> pd.DataFrame:
     return frame
 
 
-def merge_table_html(found: MergeListing) -> str:
-    return embed(table_html(found.table))
+def merge_table_html(found: MergeListing) -> Markup:
+    return table_html(found.table)

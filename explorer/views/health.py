@@ -4,11 +4,9 @@ from markupsafe import Markup
 
 from explorer.analysis.health import Finding, Health, Repair
 from explorer.views.chips import code, entry_chips
-from explorer.views.embed import embed
 from explorer.views.markup import NOTHING, html, paragraph, spaced
 from explorer.wording import counted
 
-SHEET = "health.css"
 _MOST_TOKENS = 12
 
 
@@ -32,7 +30,7 @@ def scope(health: Health) -> str:
     )
 
 
-def health_body(health: Health, links: bool) -> Markup:
+def health_body(health: Health, links: bool = False) -> Markup:
     is_healthy = not (health.counts["error"] or health.counts["warning"] or health.unchecked)
     look, tick = ("good", "✓ ") if is_healthy else ("", "")
     findings = (_finding_html(finding, number, links) for number, finding in enumerate(health.findings))
@@ -73,10 +71,6 @@ def _finding_html(finding: Finding, number: int, links: bool) -> Markup:
     )
 
 
-def health_html(health: Health) -> str:
-    return embed(health_body(health, links=False), SHEET)
-
-
-def repair_html(repair: Repair) -> str:
+def repair_html(repair: Repair) -> Markup:
     changes = (html(t"<li>{change}</li>") for change in repair.changes)
-    return embed(html(t"<p><b>{repair.name}</b> keeps every existing id.</p><ul>{changes}</ul>"))
+    return html(t"<p><b>{repair.name}</b> keeps every existing id.</p><ul>{changes}</ul>")

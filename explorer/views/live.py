@@ -14,8 +14,7 @@ from explorer.analysis.decoding.result import round_trip
 from explorer.analysis.segmentation.result import Segmentation, segment
 from explorer.analysis.text import check_text, too_long
 from explorer.arrays import Ints
-from explorer.errors import ExplorerError, InternalError
-from explorer.faults import bug
+from explorer.errors import ExplorerError, InternalError, bug
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
@@ -75,7 +74,7 @@ class LiveView:
         if message.ask == "detail":
             return {"html": detail_html(segmentation, message.key, message.count, self._links)}
         if message.ask == "roundTrip":
-            return {"html": round_trip_html(round_trip(segmentation))}
+            return {"html": round_trip_html(round_trip(segmentation), is_open=False)}
         return {"content": export(segmentation, message.ask, self._options.model_input)}
 
     def _take_in(self, update: Update) -> None:
@@ -84,9 +83,9 @@ class LiveView:
             text = self._text[:start] + inserted + ("" if end is None else self._text[end:])
             check_text(text)
             self._text = text
-        self._keep(None if update.is_too_long else self._text, update.options)
-        self._options = options = update.options.bare if update.is_bare else update.options
-        if update.is_too_long:
+        self._keep(None if update.too_long else self._text, update.options)
+        self._options = options = update.options.bare if update.bare else update.options
+        if update.too_long:
             raise too_long()
         if options.paired and len(options.second) > limits.SECOND_TEXT_CHARS:
             raise limits.over_limit("The second text", limits.SECOND_TEXT_CHARS, "characters", "Shorten it.")

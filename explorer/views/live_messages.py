@@ -1,62 +1,52 @@
 """What the browser may send to a live view. Anything else is refused here."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
 
 from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.views.options import Options
 
+_Place = Annotated[int, Meta(ge=0)]
 
-@dataclass(frozen=True)
-class Update:
+
+class Update(Struct, rename="camel"):
     """Sent at each key press, scroll or change of options."""
 
-    edit: tuple[int, int | None, str] | None  # replace text[start:end], in code points; an end of None is the end
     tokenizers: list[str]
     position: int  # the place in the text to paint around
-    step: int  # 1 or -1 moves on to the next or previous disagreement
     rows: int
     columns: int
     options: Options
-    is_bare: bool  # whether the view leaves out all but the text's own tokens
-    is_too_long: bool  # whether the box holds more than it may send
+    edit: tuple[_Place, _Place | None, str] | None = None  # replace text[start:end]; an end of None is the end
+    step: int = 0  # 1 or -1 moves on to the next or previous disagreement
+    bare: bool = False  # whether the view leaves out all but the text's own tokens
+    too_long: bool = False  # whether the box holds more than it may send
 
-    @classmethod
-    def parse(cls, message: dict[str, Any]) -> Update:
-        edit = message.get("edit")
-        return cls(
-            edit=None if edit is None else (int(edit[0]), None if edit[1] is None else int(edit[1]), str(edit[2])),
-            tokenizers=[str(key) for key in message["tokenizers"][: limits.COMPARED_TOKENIZERS]],
-            position=max(int(message["position"]), 0),
-            step=int(message.get("step", 0)),
-            rows=min(max(int(message["rows"]), 1), 60),
-            columns=min(max(int(message["columns"]), 10), 300),
-            options=Options.parse(message["options"]),
-            is_bare=bool(message.get("bare")),
-            is_too_long=bool(message.get("tooLong")),
-        )
+    def __post_init__(self) -> None:
+        self.tokenizers, self.position = self.tokenizers[: limits.COMPARED_TOKENIZERS], max(self.position, 0)
+        self.rows, self.columns = min(max(self.rows, 1), 60), min(max(self.columns, 10), 300)
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct):
     """About the tokens that one panel shows now."""
 
-    ask: str
-    panel: int
-    key: int  # for "detail", the first token and how many
-    count: int
+    ask: Literal["detail", "roundTrip", "ids", "csv", "json"]
+    panel: int = 0
+    key: int = 0  # for "detail", the first token and how many
+    count: int = 0
 
 
-def parse(message: Any) -> Update | Question:
+def parse(message: Mapping[str, object]) -> Update | Question:
     try:
-        if message["ask"] == "update":
-            return Update.parse(message)
-        if message["ask"] in ("detail", "roundTrip", "ids", "csv", "json"):
-            return Question(message["ask"], *(int(message.get(name, 0)) for name in ("panel", "key", "count")))
-    except KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError:
+        return (
+            msgspec.convert(message, Update) if message.get("ask") == "update" else msgspec.convert(message, Question)
+        )
+    except msgspec.ValidationError, AttributeError:
         raise not_understood() from None
-    raise not_understood()
 
 
 def not_understood() -> ExplorerError:

@@ -9,7 +9,6 @@ from explorer.analysis.pipeline import Pipeline, Stage
 from explorer.analysis.pipeline.stages import Item, Sentence
 from explorer.views.captions import loss_note, unseen_notes
 from explorer.views.chips import chip, code, colour
-from explorer.views.embed import embed
 from explorer.views.marks import change_html, label, text_html
 from explorer.views.markup import NOTHING, html, paragraph, problem, quiet, spaced
 from explorer.views.round_trip import round_trip_html
@@ -33,13 +32,9 @@ def pipeline_body(pipeline: Pipeline) -> Markup:
             ]
         if stage is pipeline.stages[-1] and pipeline.round_trip and segmentation.text:
             notes.append(quiet("The post-processor's tokens were left out of the decoding." if framed else None))
-            notes.append(html(t"<div>{round_trip_html(pipeline.round_trip)}</div>"))
+            notes.append(html(t"<div>{round_trip_html(pipeline.round_trip, is_open=False)}</div>"))
         rows.append(_stage_html(stage, notes, always_shown=stage.name == "model" or stage is pipeline.stages[-1]))
     return html(t'<ol class="pipeline" data-testid="pipeline">{rows}</ol>')
-
-
-def pipeline_html(pipeline: Pipeline) -> str:
-    return embed(pipeline_body(pipeline), "pipeline.css")
 
 
 def _stage_html(stage: Stage, notes: list[Markup], always_shown: bool) -> Markup:
@@ -72,7 +67,7 @@ def _output_html(stage: Stage, items: list[Item]) -> Markup:
     if stage.name in _COUNTED:
         inner, look = spaced(_chips(shown, coloured=stage.name != "pre-tokenizer")), "boxes"
     else:
-        inner, look = NOTHING.join(map(_text_html, shown)), "prose"
+        inner, look = NOTHING.join(map(_text_html, shown)), "running"
     more = quiet("Only the start is shown." if is_clipped else None)
     return html(t'<div class="output {look}" tabindex="0" style="white-space:pre-wrap">{inner}</div>{more}')
 

@@ -5,22 +5,17 @@ import json
 from markupsafe import Markup
 
 from explorer.analysis.decoding.records import RoundTrip
-from explorer.views.embed import embed
 from explorer.views.marks import change_html, text_html
 from explorer.views.markup import folded, html, quiet
 
 
-def round_trip_html(result: RoundTrip, is_open: bool = False) -> Markup:
+def round_trip_html(result: RoundTrip, is_open: bool = True) -> Markup:
     if result.exact:
         return Markup('<span class="good">✓ Decodes back to this text</span>')
     parts = (change_html(*part[:2], part.stage) if part.stage else text_html(part.original) for part in result.diff)
     note = quiet("Only the text around the first difference is shown." if result.clipped else None)
     title = f"Decodes to a different text, because of the {' and the '.join(result.stages)}"
     return folded(title, html(t'<div class="diff" tabindex="0">{parts}</div>{note}'), is_open)
-
-
-def round_trip_page(result: RoundTrip) -> str:
-    return embed(round_trip_html(result, is_open=True))
 
 
 def decoded_body(shown: str, text: str) -> Markup:

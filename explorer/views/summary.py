@@ -4,7 +4,6 @@ from markupsafe import Markup
 
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.chips import and_more, code
-from explorer.views.embed import embed
 from explorer.views.markup import facts, html, spaced
 from explorer.wording import counted
 
@@ -27,5 +26,5 @@ def summary_body(tokenizer: Tokenizer) -> Markup:
     return facts({name: value or Markup('<span class="quiet">none</span>') for name, value in values.items()})
 
 
-def summary_html(tokenizer: Tokenizer) -> str:
-    return embed(html(t"<p><b>{tokenizer.name}</b></p>{summary_body(tokenizer)}"))
+def summary_html(tokenizer: Tokenizer) -> Markup:
+    return html(t"<p><b>{tokenizer.name}</b></p>{summary_body(tokenizer)}")

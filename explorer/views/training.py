@@ -55,7 +55,7 @@ def training_html(training: Training) -> str:
         t'<div class="text"><div class="cells" style="white-space:pre-wrap">{sample}</div></div>'
         t"{table_html(table.assign(text=table['text'].map(label)), _STATIC_ROWS)}"
     )
-    return embed(body, *SHEETS, module="training.js", data=training_data(training))
+    return embed(body, SHEETS, module="training.js", data=training_data(training))
 
 
 def _beginning(training: Training) -> str:

@@ -81,7 +81,7 @@ def test_the_command_asks_for_a_column_and_says_what_it_read(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"q": "Is it so?", "a": "It is so."}\n{"q": "And this?"}\n')
     (tmp_path / "empty.txt").touch()
     asked = run("demo-bpe", "-c", tmp_path)
-    assert asked.exit_code == 2 and "'q', 'a'. Use --column." in asked.stderr
+    assert asked.exit_code == 2 and "--column one of: 'q', 'a'." in asked.stderr
     arguments = ["demo-bpe", "-c", tmp_path, "--column", "a"]
     assert "column 'a' of a.jsonl. Skipped: 1 row without text in the column; empty.txt" in run(*arguments).stdout
     read = json.loads(run(*arguments, "--json").stdout)["corpus"][0]["read"]

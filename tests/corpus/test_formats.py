@@ -107,7 +107,7 @@ def test_an_array_streams_whatever_the_size_of_a_read(texts, indent, size):
         ("a.json", b'[\n"a",\n"b" "c"]', "Line 3 is not valid JSON"),
         ("a.json", b'[\n"a",\n"b', "Line 3 is not valid JSON"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
-        ("a.jsonl", b'{"text": "a"}\n{"text": 7}\n', "row 2, 'text' is not text"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": 7}\n', "Row 2, 'text': It is not text"),
         ("a.jsonl", b'{"input_ids": [1, 2]}', "None of its columns holds text"),
         ("a.parquet", parquet(RECORDS)[:-20], "not a whole Parquet file"),
         ("a.arrow", arrow(RECORDS)[:-20], "not a whole Arrow file"),
@@ -137,5 +137,5 @@ def test_a_line_longer_than_a_batch_streams_through(tmp_path, monkeypatch):
     found = explorer.measure(["demo-bpe", "demo-unigram"], tmp_path / "a.txt")
     assert found.summary.equals(expected.summary)
     assert found.differences("demo-bpe", "demo-unigram").equals(expected.differences("demo-bpe", "demo-unigram"))
-    with pytest.raises(explorer.ExplorerError, match="no place at which demo-bpe can cut"):
+    with pytest.raises(explorer.ExplorerError, match="that demo-bpe cannot cut"):
         explorer.measure("demo-bpe", ["x" * 500])

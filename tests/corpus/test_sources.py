@@ -58,7 +58,7 @@ def test_a_flat_folder_is_measured_by_file_unless_the_files_are_many(folder, mon
     ("name", "content", "options", "cause"),
     [
         ("b.parquet", parquet([{"text": "a"}])[:-9], {}, "b.parquet: It is not a whole Parquet file"),
-        ("b.jsonl", json_lines([{"question": "Is it?", "answer": "It is."}]), {}, "b.jsonl: Name the column"),
+        ("b.jsonl", json_lines([{"question": "Is it?", "answer": "It is."}]), {}, "b.jsonl: It is not clear where"),
         ("b.jsonl", json_lines([{"text": "a"}]), {"column": "txet"}, "b.jsonl: It has no text in a column 'txet'"),
     ],
     ids=["damaged", "unclear", "mistyped"],

@@ -45,7 +45,7 @@ def test_a_visitor_may_add_only_so_many_tokenizers():
 
 def test_a_result_takes_the_visitors_room_only_while_it_is_held():
     tab = filling(arrive("someone"))
-    with pytest.raises(ExplorerError, match="Your files"):
+    with pytest.raises(ExplorerError, match="what you have added"):
         tab.store.charge(Holder(), 2 * limits.MB)
     del tab.holder
     assert tab.store.size < limits.MB

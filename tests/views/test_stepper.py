@@ -11,7 +11,7 @@ from explorer import limits
 from explorer.analysis.trace import passage as passages
 from explorer.analysis.trace.passage import Passage, parts, passage, passage_count
 from explorer.analysis.trace.worker.replaying import trace_words
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from explorer.views.stepper import stepper
 from tests.analysis.trace.samples import ONE_WORD, plain, unigram, wordpiece

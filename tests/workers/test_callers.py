@@ -55,7 +55,7 @@ def test_a_deleted_working_folder(tmp_path):
         tmp_path,
         [
             f"import os; os.chdir({str(tmp_path / 'gone')!r}); os.rmdir(os.getcwd())",
-            "from explorer.workers.pool import FOREGROUND; FOREGROUND.stop_idle()",
+            "from explorer.tokenizer.pools import FOREGROUND; FOREGROUND.stop_idle()",
         ],
     )
 

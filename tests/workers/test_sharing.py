@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from explorer.limits import MB
+from explorer.tokenizer.pools import run_isolated
 from explorer.workers import pool
 from explorer.workers.callers import Caller, Cancelled, on_behalf_of
 from explorer.workers.worker import Budget
@@ -17,7 +18,7 @@ AMPLE = Budget(seconds=20, memory=200 * MB)
 
 def run_for(caller, task, function, *args):
     with on_behalf_of(caller):
-        return pool.run_isolated(task, AMPLE, function, *args)
+        return run_isolated(task, AMPLE, function, *args)
 
 
 def wait_until(condition):
@@ -55,7 +56,7 @@ def test_one_callers_many_jobs_leave_workers_for_another(threads, hold, tmp_path
 
 
 def test_a_newcomer_goes_before_a_long_queue(threads):
-    one_worker, served = pool.Pool(size=1, niceness=0, spread=False), []
+    one_worker, served = pool.Pool(size=1, niceness=0, spread=False, preloaded="os"), []
 
     def serve(name):
         with on_behalf_of(Caller(name)):

@@ -34,7 +34,7 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Comparison(Displayable):
-    view = "explorer.views.static:comparison_html"
+    view = "static:comparison_html"
 
     segmentations: tuple[Segmentation, ...]
 

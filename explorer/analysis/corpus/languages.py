@@ -45,7 +45,7 @@ class LanguageRow(TypedDict):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Premiums(Displayable):
-    view = "explorer.views.compare.languages:premiums_html"
+    view = "compare.languages:premiums_body"
 
     measurement: Measurement  # one corpus a language
     base: str

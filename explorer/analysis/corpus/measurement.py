@@ -33,7 +33,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Measurement(Displayable):
-    view = "explorer.views.compare.corpus:measurement_html"
+    view = "compare.corpus:measurement_body"
 
     results: tuple[Result, ...]
 

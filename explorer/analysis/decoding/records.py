@@ -14,7 +14,7 @@ class DiffPart(NamedTuple):
 
 @dataclass(frozen=True)
 class RoundTrip(Displayable):
-    view = "explorer.views.round_trip:round_trip_page"
+    view = "round_trip:round_trip_html"
 
     diff: tuple[DiffPart, ...] = ()  # around the first difference; empty if decoding gives the text back
     clipped: bool = False  # whether the diff leaves out some of the text

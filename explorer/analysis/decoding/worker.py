@@ -6,7 +6,7 @@ from explorer.analysis.decoding.records import DiffPart, RoundTrip
 from explorer.analysis.text import shared_prefix
 from explorer.errors import ExplorerError
 from explorer.tokenizer.alignment import Alignment
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.components import ByteLevel
 from explorer.tokenizer.pieces import Kind, is_whole_text, readable
 from explorer.wording import listed

@@ -14,7 +14,7 @@ from explorer.tokenizer.handle import Tokenizer
 
 @dataclass(frozen=True)
 class Repair(Displayable):
-    view = "explorer.views.health:repair_html"
+    view = "health:repair_html"
 
     name: str
     changes: tuple[str, ...]

@@ -27,7 +27,7 @@ _FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "examp
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Health(Displayable):
-    view = "explorer.views.health:health_html"
+    view = "health:health_body"
 
     tokenizer: Tokenizer
     findings: list[Finding]  # the most severe first

@@ -17,7 +17,7 @@ from explorer.display import Displayable
 class Changes(Displayable):
     """Tokens are told apart by how the files spell them, and ids by what they mean."""
 
-    view = "explorer.views.compare.overlap:changes_html"
+    view = "compare.overlap:changes_body"
 
     old: Side
     new: Side

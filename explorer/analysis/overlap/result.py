@@ -26,7 +26,7 @@ PARTS: tuple[Part, ...] = ("shared", "only_first", "only_second")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Overlap(Displayable):
-    view = "explorer.views.compare.overlap:overlap_html"
+    view = "compare.overlap:overlap_body"
 
     first: Side
     second: Side
@@ -119,7 +119,7 @@ class OverlapRow(TypedDict):
 class Overlaps(Displayable):
     """Each pair of several tokenizers."""
 
-    view = "explorer.views.compare.overlap:overlaps_html"
+    view = "compare.overlap:overlaps_body"
 
     sides: tuple[Side, ...]
     pairs: dict[tuple[str, str], Overlap]  # both ways round

@@ -22,7 +22,7 @@ _USUAL_PASSES = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pipeline(Displayable):
-    view = "explorer.views.pipeline:pipeline_html"
+    view = "pipeline:pipeline_body"
 
     stages: list[Stage]
     segmentation: Segmentation  # what the model made of the text, before the post-processor

@@ -39,7 +39,7 @@ def tokens_frame(rows: list[Token]) -> DataFrame:
 class Segmentation(Displayable):
     """The library's tokens for a whole text: no padding, truncation or dropout."""
 
-    view = "explorer.views.static:segmentation_html"
+    view = "static:segmentation_html"
 
     tokenizer: Tokenizer
     text: str

@@ -23,7 +23,7 @@ _BLOCK_CHARS = 50_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FirstMerges(Displayable):
-    view = "explorer.views.first_merges:first_merges_html"
+    view = "first_merges:first_merges_html"
 
     full: Segmentation  # the library's, with every merge
     lifetimes: Lifetimes

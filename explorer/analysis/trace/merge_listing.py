@@ -12,7 +12,7 @@ from explorer.tokenizer.loading import load
 
 @dataclass(frozen=True, repr=False)
 class MergeListing(Displayable):
-    view = "explorer.views.first_merges:merge_table_html"
+    view = "first_merges:merge_table_html"
 
     rows: list[MergeRow]
     matches: int  # before `start` and `count` are applied

@@ -16,7 +16,7 @@ from explorer.tokenizer.pieces import Spelling
 class WordTrace(Displayable):
     """One word of the text, as the pre-tokenizer cut it, and the steps from it to its tokens."""
 
-    view = "explorer.views.stepper:word_html"
+    view = "stepper:word_html"
 
     replay: Replay  # shared by all occurrences of the word
     spelling: Spelling

@@ -19,7 +19,7 @@ REPLAY_COST = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trace(Displayable):
-    view = "explorer.views.stepper:trace_html"
+    view = "stepper:trace_html"
 
     words: list[WordTrace]
     segmentation: Segmentation  # the library's own answer

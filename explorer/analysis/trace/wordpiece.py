@@ -42,7 +42,7 @@ class WordPieceReplay(Replay):
 
     @property
     def last_step(self) -> int:
-        return len(self.matches) + self.gave_up
+        return len(self.matches) + 1 if self.gave_up else len(self.matches)
 
     def start_of(self, step: int) -> int:
         """Where in the word a step starts looking."""

@@ -53,7 +53,7 @@ class TrainingStep:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Training(Displayable):
-    view = "explorer.views.training:training_html"
+    view = "training:training_html"
 
     tokenizer: Tokenizer  # `tokenizer.data` is its tokenizer.json
     recipe: Recipe

@@ -41,7 +41,7 @@ class BuildingMerge(NamedTuple):
 
 @dataclass(frozen=True)
 class TokenDetail(Displayable):
-    view = "explorer.views.vocabulary:token_html"
+    view = "vocabulary.listing:card_html"
 
     entry: VocabularyEntry
     data: bytes

@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vocabulary(Displayable):
-    view = "explorer.views.vocabulary:vocabulary_html"
+    view = "vocabulary:vocabulary_html"
 
     tokenizer: Tokenizer
     figures: Figures

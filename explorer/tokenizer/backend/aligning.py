@@ -10,7 +10,7 @@ from explorer.arrays import Bools, Ints, covered, spans
 from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend.failures import LibraryError
 from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import corrected_offsets, pre_tokens
+from explorer.tokenizer.backend.pre_tokenizing import corrected_offsets, pre_tokens
 from explorer.tokenizer.backend.removals import erased_inside_tokens, trim_added_tokens
 from explorer.tokenizer.backend.word_tokens import word_tokens
 from explorer.tokenizer.components import Metaspace

@@ -20,9 +20,14 @@ class LibraryError(ExplorerError):
     is_panic = False
 
 
-def is_library_failure(error: BaseException) -> bool:
-    """The library raises bare `Exception`, or a `PanicException` that cannot be imported."""
-    return type(error) is Exception or type(error).__name__ == "PanicException"
+def attempt[T](function: Callable[..., T], *args: object) -> T | BaseException:
+    """The result, or the library's failure: a bare `Exception`, or a `PanicException` that cannot be imported."""
+    try:
+        return function(*args)
+    except BaseException as error:
+        if type(error) is Exception or type(error).__name__ == "PanicException":
+            return error
+        raise
 
 
 def crash(spec: Spec, stage: str, error: BaseException, normalize: Callable[[str], str]) -> LibraryError:
@@ -54,13 +59,8 @@ def refusal(spec: Spec, message: str, build: Callable[[Spec], object]) -> Librar
     """Finds the part at fault, by giving the library one part at a time."""
 
     def reason(part: Spec) -> str | None:
-        try:
-            build(part)
-        except BaseException as error:
-            if not is_library_failure(error):
-                raise
-            return _shortened(str(error)) or type(error).__name__
-        return None
+        outcome = attempt(build, part)
+        return _shortened(str(outcome)) or "no reason given" if isinstance(outcome, BaseException) else None
 
     fault = next(_faults(spec, reason), f"the library cannot load it ({_shortened(message)})")
     return LibraryError(damaged(fault).cause, damaged(fault).remedy)

@@ -12,7 +12,7 @@ import tokenizers
 from msgspec import structs
 
 from explorer.arrays import Ints
-from explorer.tokenizer.backend.failures import BEFORE_MODEL, LibraryError, crash, is_library_failure, refusal
+from explorer.tokenizer.backend.failures import BEFORE_MODEL, LibraryError, attempt, crash, refusal
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.boundaries.rules import find_cuts
 from explorer.tokenizer.components import LARGEST_ID
@@ -73,12 +73,9 @@ class Backend:
         }
 
     def _call[T](self, stage: str, function: Callable[..., T], *args: object) -> T:
-        try:
-            return function(*args)
-        except BaseException as error:
-            if not is_library_failure(error):
-                raise
-            raise crash(self.spec, stage, error, self.normalize) from None
+        if isinstance(outcome := attempt(function, *args), BaseException):
+            raise crash(self.spec, stage, outcome, self.normalize)
+        return outcome
 
     def id_of(self, piece: str) -> int | None:
         """Of an added token, or else of one of the model's pieces."""
@@ -196,12 +193,8 @@ def _load(spec: Spec) -> Any:
         # Without its missing unknown token, BPE drops the characters on which it would have raised.
         unknown = None if spec.unknown_id is None else model.unk_token
         spec = replace(spec, model=structs.replace(model, dropout=None, unk_token=unknown))
-    try:
-        library = build(spec)
-    except BaseException as error:
-        if not is_library_failure(error):
-            raise
-        raise refusal(spec, str(error), build) from None
+    if isinstance(library := attempt(build, spec), BaseException):
+        raise refusal(spec, str(library), build)
     library.post_processor = None
     library.no_padding()
     library.no_truncation()

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from explorer.tokenizer.backend.failures import is_library_failure
+from explorer.tokenizer.backend.failures import attempt
 from explorer.tokenizer.backend.library import Backend, build, once_per_backend
 from explorer.tokenizer.components import LARGEST_ID, Replace, Split
 from explorer.tokenizer.outline import Outline, Slot, Template
@@ -40,12 +40,9 @@ def outline(backend: Backend) -> Outline:
 
 def _template(spec: Spec, pair: bool, add_special_tokens: bool) -> Template | None:
     """See what the library's post-processor makes of one-token sequences."""
-    try:
-        library = build(Spec(model=WordLevel(_STAND_INS, "A"), post_processors=spec.post_processors))
-        encoding = library.encode("A", "B" if pair else None, add_special_tokens=add_special_tokens)
-    except BaseException as error:
-        if not is_library_failure(error):
-            raise
+    alone = Spec(model=WordLevel(_STAND_INS, "A"), post_processors=spec.post_processors)
+    encoding = attempt(lambda: build(alone).encode("A", "B" if pair else None, add_special_tokens=add_special_tokens))
+    if isinstance(encoding, BaseException):
         return None
     sequences = {token_id: sequence for sequence, token_id in enumerate(_STAND_INS.values())}
     return tuple(

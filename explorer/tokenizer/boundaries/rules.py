@@ -11,27 +11,9 @@ from enum import Enum, auto
 
 import regex
 
+from explorer.tokenizer import components as c
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.boundaries.regex_reach import reach
-from explorer.tokenizer.components import (
-    BertPreTokenizer,
-    ByteLevel,
-    ByteLevelNormalizer,
-    CharDelimiterSplit,
-    Digits,
-    Lowercase,
-    Metaspace,
-    Normalizer,
-    Prepend,
-    PreTokenizer,
-    Punctuation,
-    Replace,
-    Split,
-    Strip,
-    UnicodeForm,
-    Whitespace,
-    WhitespaceSplit,
-)
 from explorer.tokenizer.pieces import FALLBACK_PIECES
 from explorer.tokenizer.spec import BPE, Spec
 
@@ -41,7 +23,7 @@ _ALPHANUMERIC = string.ascii_letters + string.digits
 _NON_SPACE = r"\S--\p{GCB=Prepend}"
 _LINE_START = r"(?<!\n)^"
 
-Normalize = Callable[[Normalizer, str], str]  # runs one normalizer on a text
+Normalize = Callable[[c.Normalizer, str], str]  # runs one normalizer on a text
 
 
 class _Effect(Enum):
@@ -83,8 +65,8 @@ def find_cuts(spec: Spec, normalize: Normalize) -> Cuts:
     return Cuts("".join(places), left, allowed[0] if prefixed else "", prefixed)
 
 
-def _only_marks_spaces(step: Normalizer) -> bool:
-    return isinstance(step, Prepend) or (isinstance(step, Replace) and step.pattern.text == " ")
+def _only_marks_spaces(step: c.Normalizer) -> bool:
+    return isinstance(step, c.Prepend) or (isinstance(step, c.Replace) and step.pattern.text == " ")
 
 
 def _follow(spec: Spec, separator: str, normalize: Normalize) -> _CutPlace | None:
@@ -99,25 +81,25 @@ def _follow(spec: Spec, separator: str, normalize: Normalize) -> _CutPlace | Non
     return place
 
 
-def _through_normalizer(step: Normalizer, place: _CutPlace, normalize: Normalize) -> bool:
+def _through_normalizer(step: c.Normalizer, place: _CutPlace, normalize: Normalize) -> bool:
     match step:
-        case Replace():
+        case c.Replace():
             return _through_replace(step, place)
-        case Prepend():
+        case c.Prepend():
             place.needs_prefix = True
-        case Strip():
+        case c.Strip():
             place.needs_prefix = True
             place.require_nonspace_on_left()
-        case ByteLevelNormalizer():
+        case c.ByteLevelNormalizer():
             return False
         case _:
-            place.left_may_be_space |= not isinstance(step, UnicodeForm | Lowercase)
+            place.left_may_be_space |= not isinstance(step, c.UnicodeForm | c.Lowercase)
             place.separator = normalize(step, place.separator)
             return len(place.separator) == 1 and normalize(step, _ALPHANUMERIC).lower() == _ALPHANUMERIC.lower()
     return True
 
 
-def _through_replace(step: Replace, place: _CutPlace) -> bool:
+def _through_replace(step: c.Replace, place: _CutPlace) -> bool:
     pattern, content = step.pattern, step.content
     if pattern.text == place.separator and len(content) == 1:
         place.separator = content
@@ -165,37 +147,37 @@ def _stays_apart(spec: Spec, place: _CutPlace) -> bool:
     return _no_merge_across(spec, place)
 
 
-def _would_add_space(step: PreTokenizer, separator: str) -> bool:
+def _would_add_space(step: c.PreTokenizer, separator: str) -> bool:
     """Whether the step puts a space in front of a text that starts with this separator."""
-    if isinstance(step, Metaspace):
+    if isinstance(step, c.Metaspace):
         return step.prepend_scheme != "never" and separator not in (" ", step.replacement)
-    return isinstance(step, ByteLevel) and step.add_prefix_space and separator != " "
+    return isinstance(step, c.ByteLevel) and step.add_prefix_space and separator != " "
 
 
-def _through_pre_tokenizer(step: PreTokenizer, place: _CutPlace) -> _Effect:
+def _through_pre_tokenizer(step: c.PreTokenizer, place: _CutPlace) -> _Effect:
     at_whitespace = place.separator.isspace()
-    if isinstance(step, ByteLevel | Split):
+    if isinstance(step, c.ByteLevel | c.Split):
         place.require_nonspace_on_left()
     match step:
-        case Whitespace() | WhitespaceSplit() | BertPreTokenizer() if at_whitespace:
+        case c.Whitespace() | c.WhitespaceSplit() | c.BertPreTokenizer() if at_whitespace:
             return _Effect.SPLITS
-        case ByteLevel(use_regex=True) if at_whitespace:
+        case c.ByteLevel(use_regex=True) if at_whitespace:
             return _Effect.SPLITS
-        case Digits() | Punctuation() if at_whitespace:
+        case c.Digits() | c.Punctuation() if at_whitespace:
             return _Effect.TREATS_SIDES_APART
-        case WhitespaceSplit():
+        case c.WhitespaceSplit():
             return _Effect.TREATS_SIDES_APART
-        case CharDelimiterSplit(delimiter):
+        case c.CharDelimiterSplit(delimiter):
             return _Effect.SPLITS if delimiter == place.separator else _Effect.TREATS_SIDES_APART
-        case Metaspace(mark, _, splits):
+        case c.Metaspace(mark, _, splits):
             place.separator = mark if place.separator == " " else place.separator
             return _Effect.SPLITS if place.separator == mark and splits else _Effect.TREATS_SIDES_APART
-        case Split():
+        case c.Split():
             return _through_split(step, place.separator)
     return _Effect.UNSURE
 
 
-def _through_split(step: Split, separator: str) -> _Effect:
+def _through_split(step: c.Split, separator: str) -> _Effect:
     pattern, sets_matches_apart = step.pattern, step.behavior in ("Isolated", "Removed")
     if pattern.string == "":
         return _Effect.SPLITS if sets_matches_apart and not step.invert else _Effect.UNSURE

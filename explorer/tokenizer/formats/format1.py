@@ -8,27 +8,7 @@ import msgspec
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer.components import (
-    CTC,
-    BertNormalizer,
-    BertProcessing,
-    BPEDecoder,
-    Component,
-    Decoder,
-    Fuse,
-    Metaspace,
-    Normalizer,
-    PostProcessor,
-    Precompiled,
-    Prepend,
-    PreTokenizer,
-    Replace,
-    RobertaProcessing,
-    Strip,
-    StripDecoder,
-    TemplateProcessing,
-    WordPieceDecoder,
-)
+from explorer.tokenizer import components as c
 from explorer.tokenizer.formats.json_file import JsonObject
 from explorer.tokenizer.formats.models import read_model
 from explorer.tokenizer.formats.validation import checked, damaged, fits, too_deep
@@ -54,17 +34,21 @@ KEYS = frozenset(
 class StageSchema(NamedTuple):
     types: Any  # a union of components
     members_key: str  # under which a Sequence lists its members
-    known_by_shape: tuple[type[Component], ...]  # whatever they are called, in the order that the library tries
+    known_by_shape: tuple[type[c.Component], ...]  # whatever they are called, in the order that the library tries
 
-    def type_named(self, name: object) -> type[Component] | None:
+    def type_named(self, name: object) -> type[c.Component] | None:
         return next((kind for kind in get_args(self.types) if kind.__struct_config__.tag == name), None)
 
 
 STAGES = {
-    "normalizer": StageSchema(Normalizer, "normalizers", (BertNormalizer, Strip, Precompiled, Replace, Prepend)),
-    "pre_tokenizer": StageSchema(PreTokenizer, "pretokenizers", ()),
-    "post_processor": StageSchema(PostProcessor, "processors", (RobertaProcessing, BertProcessing, TemplateProcessing)),
-    "decoder": StageSchema(Decoder, "decoders", (BPEDecoder, WordPieceDecoder, CTC, Replace, StripDecoder)),
+    "normalizer": StageSchema(
+        c.Normalizer, "normalizers", (c.BertNormalizer, c.Strip, c.Precompiled, c.Replace, c.Prepend)
+    ),
+    "pre_tokenizer": StageSchema(c.PreTokenizer, "pretokenizers", ()),
+    "post_processor": StageSchema(
+        c.PostProcessor, "processors", (c.RobertaProcessing, c.BertProcessing, c.TemplateProcessing)
+    ),
+    "decoder": StageSchema(c.Decoder, "decoders", (c.BPEDecoder, c.WordPieceDecoder, c.CTC, c.Replace, c.StripDecoder)),
 }
 
 
@@ -75,7 +59,7 @@ def read(file: JsonObject) -> Spec:
         pre_tokenizers=read_stage(file, "pre_tokenizer"),
         post_processors=read_stage(file, "post_processor"),
         # An empty Sequence joins the pieces, where no decoder at all puts spaces between them.
-        decoders=read_stage(file, "decoder") or (() if file.get("decoder") is None else (Fuse(),)),
+        decoders=read_stage(file, "decoder") or (() if file.get("decoder") is None else (c.Fuse(),)),
         truncation=None if truncation is None else checked(truncation, Truncation, "truncation"),
         padding=None if padding is None else checked(padding, Padding, "padding"),
         added_tokens=tuple(checked(file.get("added_tokens", []), list[AddedToken], "added_tokens")),
@@ -85,7 +69,7 @@ def read(file: JsonObject) -> Spec:
 
 
 def write(spec: Spec) -> bytes:
-    def written(stage: str, steps: Sequence[Component]) -> object:
+    def written(stage: str, steps: Sequence[c.Component]) -> object:
         return {"type": "Sequence", STAGES[stage].members_key: steps} if len(steps) > 1 else next(iter(steps), None)
 
     stages = {stage: written(stage, steps) for stage, steps in spec.stages.items()}
@@ -113,7 +97,7 @@ def read_stage(file: JsonObject, stage: str) -> tuple[Any, ...]:
     return tuple(_read_step(step, stage, place) for step, place in steps)
 
 
-def _read_step(step: JsonObject, stage: str, place: str) -> Component:
+def _read_step(step: JsonObject, stage: str, place: str) -> c.Component:
     name, schema = step.pop("type", None), STAGES[stage]
     kind = schema.type_named(name)
     # Among post-processors shape comes first: a RobertaProcessing without its two flags is a BertProcessing.
@@ -126,10 +110,10 @@ def _read_step(step: JsonObject, stage: str, place: str) -> Component:
             f"This tokenizer's {place} has the type {quote(name)}, which tokenizers 0.23 does not have.",
             "Correct the name, or save the tokenizer with standard components only.",
         )
-    if kind is Precompiled:
+    if kind is c.Precompiled:
         _check_charsmap(step.get("precompiled_charsmap", ""), f"{place}.precompiled_charsmap")
     if (
-        kind is Metaspace
+        kind is c.Metaspace
         and step.get("add_prefix_space") is False
         and step.setdefault("prepend_scheme", "never") != "never"
     ):

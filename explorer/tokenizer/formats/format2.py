@@ -12,34 +12,8 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from explorer.errors import ExplorerError
+from explorer.tokenizer import components as c
 from explorer.tokenizer import patterns
-from explorer.tokenizer.components import (
-    LARGEST_ID,
-    BertNormalizer,
-    ByteLevel,
-    Character,
-    FixedLength,
-    Id,
-    Lowercase,
-    Metaspace,
-    Nmt,
-    Normalizer,
-    Pattern,
-    PostProcessor,
-    Prepend,
-    PrependScheme,
-    Replace,
-    SequenceSlot,
-    Split,
-    Strip,
-    StripAccents,
-    TemplateItem,
-    TemplateProcessing,
-    TemplateToken,
-    TokenSlot,
-    UnicodeForm,
-    WhitespaceSplit,
-)
 from explorer.tokenizer.formats import format1, regex_dialect
 from explorer.tokenizer.formats.json_file import JsonObject
 from explorer.tokenizer.formats.validation import checked, damaged
@@ -47,7 +21,7 @@ from explorer.tokenizer.spec import BPE, AddedToken, Spec
 from explorer.wording import quote
 
 _NEW_KEYS = frozenset({"piece_normalizer", "role_to_token"})
-_BYTE_LEVEL = ByteLevel(add_prefix_space=True, trim_offsets=True)
+_BYTE_LEVEL = c.ByteLevel(add_prefix_space=True, trim_offsets=True)
 _OUTSIDE_BYTE_ALPHABET = re.compile("[^!-~¡-¬®-Ń]")
 _DEFAULTS: dict[str, JsonObject] = {
     "Split": {"behavior": "Isolated", "invert": False},
@@ -57,8 +31,8 @@ _DEFAULTS: dict[str, JsonObject] = {
 
 
 class _PieceMetaspace(Struct):
-    replacement: Character
-    prepend: PrependScheme
+    replacement: c.Character
+    prepend: c.PrependScheme
     whitespace_match: Literal["only_space", "any_unicode"]
 
 
@@ -71,8 +45,8 @@ class _Item(Struct):
     """One place in a template: a sequence, or some tokens."""
 
     seq: Literal["A", "B"] | None = None
-    ids: list[Id] | None = None
-    type_id: Id | None = None
+    ids: list[c.Id] | None = None
+    type_id: c.Id | None = None
 
 
 class _Templates(Struct):
@@ -84,7 +58,7 @@ def read(file: JsonObject) -> Spec:
     """What 0.23 cannot do exactly is refused by name."""
     model = file["model"]
     if model.get("type") == "WordPiece" and model.get("max_input_chars_per_word") is None:
-        model = {**model, "max_input_chars_per_word": LARGEST_ID}
+        model = {**model, "max_input_chars_per_word": c.LARGEST_ID}
     stages = {stage: _respelled(file, stage) for stage in ("normalizer", "pre_tokenizer", "decoder")}
     spec = format1.read({**file, **stages, "model": model, "post_processor": None})
     _check_added_tokens(spec.added_tokens)
@@ -92,7 +66,7 @@ def read(file: JsonObject) -> Spec:
         spec,
         normalizers=_normalizers(spec.normalizers),
         # A FixedLength of 0 cuts nothing in 1.x, and crashes 0.23.
-        pre_tokenizers=tuple(step for step in spec.pre_tokenizers if step != FixedLength(0)),
+        pre_tokenizers=tuple(step for step in spec.pre_tokenizers if step != c.FixedLength(0)),
         # 1.x makes no overflow windows, so it ignores a stride on which 0.23 may crash.
         truncation=spec.truncation and structs.replace(spec.truncation, stride=0),
         post_processors=_post_processors(file, spec),
@@ -137,35 +111,37 @@ def _respelled(file: JsonObject, stage: str) -> JsonObject | None:
     return steps[0] if len(steps) == 1 else {"type": "Sequence", schema.members_key: steps}
 
 
-def _normalizers(steps: Sequence[Normalizer]) -> tuple[Normalizer, ...]:
+def _normalizers(steps: Sequence[c.Normalizer]) -> tuple[c.Normalizer, ...]:
     """0.23 garbles the text when a Replace inserts before its first character, or a Prepend inserts nothing."""
-    result: list[Normalizer] = []
+    result: list[c.Normalizer] = []
     for step in steps:
-        if isinstance(step, Replace) and (regex := step.pattern.regex) is not None:
-            if regex == r"\A" and all(isinstance(earlier, UnicodeForm | Lowercase | Prepend) for earlier in result):
-                step = Prepend(step.content)
+        if isinstance(step, c.Replace) and (regex := step.pattern.regex) is not None:
+            if regex == r"\A" and all(
+                isinstance(earlier, c.UnicodeForm | c.Lowercase | c.Prepend) for earlier in result
+            ):
+                step = c.Prepend(step.content)
             elif step.content and regex_dialect.may_match_nothing_at_start(regex):
                 raise _untranslatable(f"a Replace normalizer whose regex {quote(regex)} can match no characters")
-        if step != Prepend("") and not (isinstance(step, Replace) and step.pattern.string == ""):
+        if step != c.Prepend("") and not (isinstance(step, c.Replace) and step.pattern.string == ""):
             result.append(step)
     return tuple(result)
 
 
 def _with_prefix_space(spec: Spec) -> Spec:
-    return replace(spec, pre_tokenizers=(Metaspace(" ", "always", split=False), *spec.pre_tokenizers))
+    return replace(spec, pre_tokenizers=(c.Metaspace(" ", "always", split=False), *spec.pre_tokenizers))
 
 
 def _with_metaspace(spec: Spec, settings: _PieceMetaspace) -> Spec:
     mark, prepend, normalizers = settings.replacement, settings.prepend, spec.normalizers
-    split = spec.pre_tokenizers[:1] == (Split(Pattern(string=mark), "MergedWithNext", invert=False),)
+    split = spec.pre_tokenizers[:1] == (c.Split(c.Pattern(string=mark), "MergedWithNext", invert=False),)
     others = spec.pre_tokenizers[1:] if split else spec.pre_tokenizers
     if settings.whitespace_match == "any_unicode":
         if split and prepend == "always" and not mark.isspace():
-            return replace(spec, pre_tokenizers=(WhitespaceSplit(), Metaspace(mark, prepend, split), *others))
+            return replace(spec, pre_tokenizers=(c.WhitespaceSplit(), c.Metaspace(mark, prepend, split), *others))
         # A normalizer can collapse the whitespace instead, unless added tokens are looked for in its output.
         if any(token.normalized for token in spec.added_tokens):
             raise _untranslatable('a Metaspace with whitespace_match "any_unicode" beside normalized added tokens')
-        normalizers += (Strip(True, True), Replace(Pattern(regex=rf"\s+\x{{{ord(mark):X}}}?"), mark))
+        normalizers += (c.Strip(True, True), c.Replace(c.Pattern(regex=rf"\s+\x{{{ord(mark):X}}}?"), mark))
     # To 0.23 the first piece is the one that holds the text's first character, so none is if that was removed.
     if prepend == "first" and (removers := [step for step in normalizers if _may_remove_start(step, mark)]):
         if spec.added_tokens:
@@ -174,14 +150,16 @@ def _with_metaspace(spec: Spec, settings: _PieceMetaspace) -> Spec:
                 cause = 'whitespace_match "any_unicode"'
             raise _untranslatable(f'a Metaspace with prepend "first" together with {cause}')
         prepend = "always"
-    return replace(spec, normalizers=normalizers, pre_tokenizers=(Metaspace(mark, prepend, split), *others))
+    return replace(spec, normalizers=normalizers, pre_tokenizers=(c.Metaspace(mark, prepend, split), *others))
 
 
-def _may_remove_start(step: Normalizer, mark: str) -> bool:
-    if isinstance(step, Replace):
+def _may_remove_start(step: c.Normalizer, mark: str) -> bool:
+    if isinstance(step, c.Replace):
         is_one_for_one = len(step.pattern.string or "") == 1 and step.content
         return not (is_one_for_one or step.content.startswith((" ", mark)))
-    return isinstance(step, BertNormalizer | StripAccents | Nmt) or (isinstance(step, Strip) and step.strip_left)
+    return isinstance(step, c.BertNormalizer | c.StripAccents | c.Nmt) or (
+        isinstance(step, c.Strip) and step.strip_left
+    )
 
 
 def _with_byte_level(spec: Spec, model: BPE, prefix_space: bool) -> Spec:
@@ -191,12 +169,12 @@ def _with_byte_level(spec: Spec, model: BPE, prefix_space: bool) -> Spec:
         if piece not in added and (model.ignore_merges or len(piece.encode()) == 1):
             raise _untranslatable(f"byte_level with the piece {quote(piece)}, spelled outside the byte alphabet")
     steps = spec.pre_tokenizers
-    if not any(isinstance(step, ByteLevel) for step in steps):
+    if not any(isinstance(step, c.ByteLevel) for step in steps):
         use_regex = steps[-1:] == (patterns.split_on(patterns.GPT2),)
         steps = steps[:-1] if use_regex else steps
         # After another step, ByteLevel would put its space before every word.
         adds_space = prefix_space and not steps
-        steps += (ByteLevel(add_prefix_space=adds_space, trim_offsets=True, use_regex=use_regex),)
+        steps += (c.ByteLevel(add_prefix_space=adds_space, trim_offsets=True, use_regex=use_regex),)
         prefix_space = prefix_space and not adds_space
     # With byte_level, 1.x uses neither the file's decoder nor byte fallback.
     spec = replace(
@@ -223,32 +201,32 @@ def _check_added_tokens(tokens: Sequence[AddedToken]) -> None:
                     raise _untranslatable(f"single_word on the added token {quote(content)} beside {quote(other)}")
 
 
-def _post_processors(file: JsonObject, spec: Spec) -> tuple[PostProcessor, ...]:
+def _post_processors(file: JsonObject, spec: Spec) -> tuple[c.PostProcessor, ...]:
     """2.0's templates hold ids. 1.0's name their tokens and list the ids in a table."""
     value = file.get("post_processor")
     if not isinstance(value, dict) or value.get("type") != "TemplateProcessing" or "special_tokens" in value:
         return format1.read_stage(file, "post_processor")
     pieces = {token_id: piece for piece, token_id in spec.vocab.items()}
     pieces |= {token.id: token.content for token in spec.added_tokens}
-    table: dict[str, TemplateToken] = {}
+    table: dict[str, c.TemplateToken] = {}
 
     def name_of(token_id: int) -> str:
         name = piece = pieces.get(token_id, f"<id {token_id}>")
         while name in table and table[name].ids != [token_id]:
             name = f"{name} {token_id}"
-        table[name] = TemplateToken(name, [token_id], [piece])
+        table[name] = c.TemplateToken(name, [token_id], [piece])
         return name
 
-    def translated(items: list[_Item]) -> Iterator[TemplateItem]:
+    def translated(items: list[_Item]) -> Iterator[c.TemplateItem]:
         for item in items:
             if item.seq:
-                yield TemplateItem(sequence=SequenceSlot(item.seq, item.type_id or 0))
+                yield c.TemplateItem(sequence=c.SequenceSlot(item.seq, item.type_id or 0))
             elif item.ids is None:
                 raise damaged('an item of its post_processor has neither "seq" nor "ids"')
             else:
                 yield from (
-                    TemplateItem(special_token=TokenSlot(name_of(each), item.type_id or 0)) for each in item.ids
+                    c.TemplateItem(special_token=c.TokenSlot(name_of(each), item.type_id or 0)) for each in item.ids
                 )
 
     templates = checked(value, _Templates, "post_processor")
-    return (TemplateProcessing(list(translated(templates.single)), list(translated(templates.pair)), table),)
+    return (c.TemplateProcessing(list(translated(templates.single)), list(translated(templates.pair)), table),)

@@ -20,7 +20,6 @@ from explorer.views.compare.corpus import (
     summary_body,
     words_body,
 )
-from explorer.views.compare.grid import SHEET
 
 IN_DETAIL = "detail-corpus"
 _DETAILS = ("Charts", "Worst-split words", "Where two differ most")
@@ -45,7 +44,7 @@ def show_corpus(tokenizers: list[Tokenizer]) -> None:
     with row:
         st.space("stretch")
         csv_button(lambda: _with_accounts(measurement), "corpus")
-    show_view(summary_body(measurement), SHEET, key="corpus-summary")
+    show_view(summary_body(measurement), key="corpus-summary")
     _details(measurement, tokenizers)
 
 
@@ -71,7 +70,7 @@ def _charts(corpus: Measurement, _: list[Tokenizer]) -> None:
         st.space("stretch")
         csv_button(lambda: corpus.frequencies, "frequencies", "Frequencies")
         csv_button(lambda: corpus.lengths, "lengths", "Lengths")
-    show_view(charts_body(corpus, context), SHEET, key="corpus-charts")
+    show_view(charts_body(corpus, context), key="corpus-charts")
 
 
 def _words(corpus: Measurement, tokenizers: list[Tokenizer]) -> None:

@@ -15,7 +15,6 @@ from explorer.ui.controls import Setting, menu, remembered
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
 from explorer.ui.session import tab_state
-from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
 
 
@@ -58,7 +57,7 @@ def show_languages(tokenizers: list[Tokenizer]) -> None:
     if len(languages) == 1:
         say("info", "Add the same content in another language.")
     elif is_own:
-        show_view(premiums_body(premiums), SHEET, key="own-premiums")
+        show_view(premiums_body(premiums), key="own-premiums")
     else:
         texts = ["\n".join(lines) for lines in passage().values()]
         show_openable(premiums_body(premiums, links=True), texts, tokenizers, "premiums")

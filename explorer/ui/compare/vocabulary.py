@@ -11,14 +11,12 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.analysis.overlap import Overlap, Overlaps, overlaps
 from explorer.analysis.overlap.result import Part
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.clicks import Click, show_clickable
 from explorer.ui.compare.widgets import csv_button
-from explorer.ui.components import show_view
+from explorer.ui.components import Click, show_view
 from explorer.ui.controls import Setting, button, buttons, first_of, menu, page_of, pager, remembered
 from explorer.ui.memo import memo
 from explorer.ui.session import tab_state
 from explorer.views.compare import overlap as view
-from explorer.views.compare.grid import SHEET
 from explorer.views.markup import quiet
 
 _PAGE_ROWS = 25
@@ -86,7 +84,7 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
 
     pair = found.pairs[chosen.names_among(found)]
     body = view.matrix_body(found, pair) + view.pair_heading(pair)
-    show_clickable(body, SHEET, key="overlap-matrix", before_rerun=choose_pair)
+    show_view(body, key="overlap-matrix", on_click=choose_pair)
 
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
@@ -123,7 +121,7 @@ def _show_direction(chosen: Pairing, pair: Overlap) -> tuple[str, str]:
 
 def _changes(pair: Overlap) -> None:
     changes = pair.changes
-    show_view(view.verdict_body(changes), SHEET, key="ids-verdict")
+    show_view(view.verdict_body(changes), key="ids-verdict")
     counts = changes.counts
     if not any(counts.values()):
         return
@@ -143,4 +141,4 @@ def _browse(pair: Overlap, row: DeltaGenerator, name: str, size: int, rows: Call
         st.space("stretch")
         csv_button(lambda: rows(slice(None)), name)
     table = rows(slice((page.value - 1) * _PAGE_ROWS, page.value * _PAGE_ROWS))
-    show_view(view.listing(table, name, view.pair_titles(pair)) if size else quiet("None."), SHEET, key="overlap-rows")
+    show_view(view.listing(table, name, view.pair_titles(pair)) if size else quiet("None."), key="overlap-rows")

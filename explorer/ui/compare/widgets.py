@@ -8,14 +8,12 @@ from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.clicks import show_clickable
 from explorer.ui.compare.sections import SAME_TEXT, section
 from explorer.ui.components import show_view
 from explorer.ui.controls import first_of, menu
 from explorer.ui.messages import errors_shown
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor, look, tab_state
-from explorer.views.compare.grid import SHEET
 from explorer.views.markup import html
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
@@ -35,7 +33,7 @@ def choose(label: str, options: Sequence[str], name: str) -> str:
 
 def show_openable(body: Markup, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
     """A table in which a click on a row opens that row's text side by side."""
-    click = show_clickable(body, SHEET, key=key)
+    click = show_view(body, key=key)
     if click and click.value < len(texts):
         _side_by_side(tokenizers, texts[click.value])
 

@@ -3,7 +3,7 @@
 from explorer.analysis.vocabulary.records import Query
 from explorer.analysis.vocabulary.result import Vocabulary
 from explorer.errors import ExplorerError
-from explorer.ui.clicks import Click, show_clickable
+from explorer.ui.components import Click, show_view
 from explorer.ui.controls import buttons, first_of
 from explorer.ui.memo import memo
 from explorer.ui.vocabulary.browsing import Browsing
@@ -23,9 +23,9 @@ def _drawn(vocabulary: Vocabulary, draw: Draw) -> Panel | ExplorerError | None:
 def show_charts(vocabulary: Vocabulary, state: Browsing) -> Query:
     def pick(click: Click) -> None:
         """A click selects one mark, or clears the selection. With Shift, it adds the mark or takes it away."""
-        before = state.picked.get(click.name, frozenset())
+        before = state.picked.get(click.action, frozenset())
         after = before ^ {click.value} if click.with_shift or before == {click.value} else frozenset([click.value])
-        state.picked = {**state.picked, click.name: after}
+        state.picked = {**state.picked, click.action: after}
 
     available, query, charts = sections(vocabulary), Query(ids=state.listed), []
     if not available:
@@ -42,5 +42,5 @@ def show_charts(vocabulary: Vocabulary, state: Browsing) -> Query:
         charts.append(chart_html(panel.chart, action=title, picked=picked))
         query = panel.narrow(query, picked) if picked else query
     body = gallery(charts) if charts else quiet("This tokenizer has nothing to chart here.")
-    show_clickable(body, key="vocabulary-charts", before_rerun=pick)
+    show_view(body, key="vocabulary-charts", on_click=pick)
     return query

@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.analysis.vocabulary.records import Mode, Order
 from explorer.analysis.vocabulary.result import Found
-from explorer.ui.clicks import Click, show_clickable
+from explorer.ui.components import Click, show_view
 from explorer.ui.controls import field, first_of, menu, page_of, pager, remembered, several
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown, say
@@ -17,7 +17,7 @@ from explorer.ui.session import for_visitor
 from explorer.ui.vocabulary.browsing import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
 from explorer.views.markup import html
 from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
-from explorer.views.vocabulary.listing import SHEET, card_html, rows_html
+from explorer.views.vocabulary.listing import card_html, rows_html
 from explorer.wording import counted
 
 _PAGE_ROWS = 50
@@ -119,6 +119,4 @@ def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> Non
         rows_html(found.tokens, token.entry if token else None, links=True),
         token and card_html(token, links=True),
     )
-    show_clickable(
-        html(t'<div class="browser">{rows}{card}</div>'), SHEET, key="vocabulary-rows", before_rerun=open_token
-    )
+    show_view(html(t'<div class="browser">{rows}{card}</div>'), key="vocabulary-rows", on_click=open_token)

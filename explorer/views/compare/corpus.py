@@ -8,8 +8,7 @@ from explorer.analysis.tables import DataFrame
 from explorer.views.charts import Axis, Line, chart_html, gallery, lines
 from explorer.views.chips import and_more, code
 from explorer.views.compare import wording
-from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, row_heading
-from explorer.views.embed import embed
+from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.marks import label
 from explorer.views.markup import NOTHING, facts, folded, html, paragraph, quiet, spaced
 from explorer.wording import clipped
@@ -146,7 +145,3 @@ def measurement_body(measurement: Measurement, context: int = DEFAULT_CONTEXT, c
     )
     rest = quiet(f"Details are shown for {_MOST_WITH_DETAIL} of the corpora." if corpora[_MOST_WITH_DETAIL:] else None)
     return summary_body(measurement) + details + rest
-
-
-def measurement_html(measurement: Measurement) -> str:
-    return embed(measurement_body(measurement), SHEET)

@@ -7,8 +7,6 @@ from markupsafe import Markup
 
 from explorer.views.markup import NOTHING, html
 
-SHEET = "compare.css"
-
 
 def number(value: float, form: str) -> str:
     """`form` is "count", "ratio" or "share". A share that is not quite 0 or 1 never rounds to it."""

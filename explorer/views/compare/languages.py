@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from explorer.analysis.corpus.languages import MOST_LOSS, PREMIUM, Premiums
 from explorer.views.compare import wording
-from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, row_heading
-from explorer.views.embed import embed
+from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.markup import NOTHING, html, quiet
 from explorer.wording import counted
 
@@ -38,7 +37,3 @@ def _cell(row: wording.Row) -> Markup:
     heat = min(math.log(max(premium, 1), _HOTTEST_PREMIUM), 1)
     content = html(t"<b>{premium:.2f}×</b> <small>{counted(row['tokens'], 'token')}</small>{loss}")
     return cell(content, tooltip=f"Loss: {share}", heat=heat)
-
-
-def premiums_html(premiums: Premiums) -> str:
-    return embed(premiums_body(premiums), SHEET)

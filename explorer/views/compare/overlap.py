@@ -7,8 +7,7 @@ from markupsafe import Markup
 from explorer.analysis.overlap import Changes, Overlap, Overlaps
 from explorer.analysis.tables import DataFrame
 from explorer.views.chips import code
-from explorer.views.compare.grid import SHEET, cell, grid, heading, link, number, row_heading
-from explorer.views.embed import embed
+from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.markup import NOTHING, folded, html, quiet
 from explorer.views.tables import first_of_rows
 
@@ -125,15 +124,3 @@ def overlaps_body(overlaps: Overlaps, old_to_new: OldToNew | None = None, chosen
         return folded(title, overlap_body(pair, overlaps.pairs[versions] if versions else None))
 
     return matrix_body(overlaps) + NOTHING.join(map(pair_body, pairs))
-
-
-def overlap_html(overlap: Overlap) -> str:
-    return embed(overlap_body(overlap), SHEET)
-
-
-def overlaps_html(overlaps: Overlaps) -> str:
-    return embed(overlaps_body(overlaps), SHEET)
-
-
-def changes_html(changes: Changes) -> str:
-    return embed(changes_body(changes), SHEET)

@@ -15,7 +15,6 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import load_all
 from explorer.views.compare.corpus import measurement_body
-from explorer.views.compare.grid import SHEET
 from explorer.views.compare.languages import premiums_body
 from explorer.views.compare.overlap import overlaps_body
 from explorer.views.embed import embed
@@ -64,7 +63,7 @@ def report_of(tokenizers: Sequence[Tokenizer], sections: Mapping[str, Section]) 
         t'{Markup(_OPENING)}{title}</title><meta http-equiv="Content-Security-Policy" content="{Markup(_POLICY)}">'
         t'<meta name="viewport" content="width=device-width, initial-scale=1">'
         t'<meta name="color-scheme" content="light dark"></head>'
-        t'<body><main class="report">{Markup(embed(body, SHEET, module="hover.js"))}</main></body></html>'
+        t'<body><main class="report">{Markup(embed(body, module="hover.js"))}</main></body></html>'
     )
     return str(page)
 

@@ -60,7 +60,7 @@ class Stepper:
             _steps_table(word, scene, is_open=index == opening)
             for index, (word, scene) in enumerate(zip(self.words, self.scenes, strict=False))
         ]
-        return embed(NOTHING.join(words) + self.notes, *SHEETS, module="stepper.js", data=self.data())
+        return embed(NOTHING.join(words) + self.notes, SHEETS, module="stepper.js", data=self.data())
 
 
 def stepper(passage: Passage, is_whole: bool = True) -> Stepper:

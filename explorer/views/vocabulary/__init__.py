@@ -1,5 +1,7 @@
 """A vocabulary as figures, charts, a table and a card for one token."""
 
+from markupsafe import Markup
+
 from explorer.analysis.vocabulary import Query, Vocabulary
 from explorer.analysis.vocabulary.records import TokenDetail
 from explorer.errors import ExplorerError
@@ -7,16 +9,12 @@ from explorer.views import charts
 from explorer.views.embed import embed
 from explorer.views.tables import first_of_rows
 from explorer.views.vocabulary.gallery import sections
-from explorer.views.vocabulary.listing import SHEET, card_html, figures_html, rows_html
+from explorer.views.vocabulary.listing import card_html, figures_html, rows_html
 
 _NOTEBOOK_ROWS = 20
 
 
-def token_html(token: TokenDetail) -> str:
-    return embed(card_html(token, links=False), SHEET)
-
-
-def vocabulary_html(vocabulary: Vocabulary) -> str:
+def vocabulary_html(vocabulary: Vocabulary) -> Markup:
     images = []
     for draw in (draw for section in sections(vocabulary).values() for draw in section):
         try:
@@ -27,4 +25,4 @@ def vocabulary_html(vocabulary: Vocabulary) -> str:
             images.append(charts.chart_html(panel.chart, as_image=True))
     first = vocabulary.find(Query(), 0, _NOTEBOOK_ROWS)
     rows = rows_html(first.tokens, None, False) + first_of_rows(_NOTEBOOK_ROWS, first.total)
-    return embed(figures_html(vocabulary) + charts.gallery(images) + rows, SHEET)
+    return figures_html(vocabulary) + charts.gallery(images) + rows

@@ -14,7 +14,6 @@ from explorer.views.marks import code_point, label
 from explorer.views.markup import NOTHING, facts, figures, html, paragraph
 from explorer.wording import counted
 
-SHEET = "vocabulary.css"
 _MOST_CHARS = 16
 _MOST_BYTES = 64
 _MOST_CODE_POINTS = 4
@@ -70,7 +69,7 @@ def _cell(row: dict[Any, Any], name: str) -> str:
     return "" if pd.isna(row[name]) else format(row[name], _FORMATS.get(name, ""))
 
 
-def card_html(token: TokenDetail, links: bool) -> Markup:
+def card_html(token: TokenDetail, links: bool = False) -> Markup:
     entry, text = token.entry, token.entry.text
     is_obscure = (
         is_whole_text(token.data) and len(text) <= _MOST_CODE_POINTS and not (text.isascii() and text.isprintable())

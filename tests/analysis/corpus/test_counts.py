@@ -14,7 +14,7 @@ from explorer.arrays import code_points
 from explorer.corpus import batches
 from explorer.corpus.reading import SAMPLES
 from explorer.paths import FIXTURES
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from tests.generated import FRAGMENTS, texts, tokenizer_files
 from tests.outcomes import ENCODING_CASES

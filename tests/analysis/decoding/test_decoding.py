@@ -23,8 +23,8 @@ def test_other_pastes_are_refused(pasted, cause):
 
 def test_an_id_outside_the_vocabulary_is_named():
     assert explorer.decode("bpe-hello", [31, 29, 0]) == "Hello world<|endoftext|>"
-    with pytest.raises(ExplorerError, match="vocabulary: 32, -1, 99999999999"):
-        explorer.decode("bpe-hello", [31, 32, -1, 99999999999])
+    with pytest.raises(ExplorerError, match="vocabulary: 32, -1 and 99999999999"):
+        explorer.decode("bpe-hello", [31, 32, -1 and 99999999999])
 
 
 def test_part_of_a_character_decodes_to_its_bytes():

@@ -6,7 +6,7 @@ from itertools import product
 
 from explorer.analysis.health.worker.reach import doubtful_rows, obstacles
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from tests.generated import FRAGMENTS
 from tests.tokenizer_files import library_ids, reference

@@ -10,7 +10,7 @@ import tokenizers
 from hypothesis import given, settings
 
 from explorer.analysis.health.worker.compatibility import check_version_1
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from tests.analysis.health.cases import DEFECTS, check
 from tests.generated import tokenizer_files

@@ -82,7 +82,7 @@ def test_other_encodings_are_named(encoding):
         (GOOD + 'outro = "{tokens 0}"', "counted from 1"),
         (GOOD + 'outro = "{premium}"', 'needs a lesson with a "language"'),
         (GOOD + """outro = '{name "x"}'""", "takes no text"),
-        (GOOD + 'outro = "{tokens “x”}"', 'In "outro", the brace'),
+        (GOOD + 'outro = "{tokens “x”}"', 'In "outro": The brace'),
         (GOOD + r"""outro = '{tokens "C:\dir"}'""", "backslash"),
         (GOOD + r"""outro = '{tokens "\ud800"}'""", "backslash"),
     ],

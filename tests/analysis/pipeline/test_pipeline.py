@@ -10,8 +10,7 @@ import explorer
 from explorer.analysis.pipeline.result import follow
 from explorer.analysis.pipeline.worker import sentences
 from explorer.analysis.pipeline.worker.before_model import stages_before_model
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, pre_tokens
 from explorer.tokenizer.formats.format1 import STAGES
 from explorer.tokenizer.formats.registry import read
 from tests.analysis.trace.samples import plain

@@ -19,8 +19,7 @@ from explorer.analysis.trace.merge_tree import pairs
 from explorer.analysis.trace.unigram import path_to
 from explorer.analysis.trace.worker import replaying
 from explorer.paths import FIXTURES
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, align
 from explorer.tokenizer.formats.registry import read
 from explorer.tokenizer.pieces import FALLBACK_PIECES
 from tests.analysis.trace.samples import unigram, wordpiece

@@ -60,7 +60,7 @@ def test_a_string_that_names_a_file_trains_on_the_file(tmp_path, monkeypatch):
         (TEXT.encode("cp1252"), "a.txt: .*Save it as UTF-8"),
         (b"\r\n \r\n", "a.txt: There is no text"),
         (b"%PDF-1.7", "a.txt: It is a PDF"),
-        (b"abcdefgh\n" * (limits.TRAINING_BYTES // 9 + 2), "limit for training"),
+        (b"abcdefgh\n" * (limits.TRAINING_BYTES // 9 + 2), "For training, this corpus is over"),
     ],
     ids=["windows-1252", "blank", "pdf", "too large"],
 )

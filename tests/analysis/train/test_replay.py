@@ -12,8 +12,7 @@ from explorer.algorithms import bpe_training
 from explorer.analysis.train.worker.replay import TOP_PAIRS, replay
 from explorer.analysis.train.worker.sample import sample_tokens
 from explorer.errors import ExplorerError
-from explorer.tokenizer.backend import training
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, training
 from explorer.tokenizer.backend.training import count_words, learn
 from explorer.tokenizer.formats.registry import read
 from explorer.tokenizer.recipe import Alphabet, Recipe, WordRule

@@ -106,7 +106,7 @@ def test_bad_input_is_refused_by_name(text, size, options, message):
 
 
 def test_sizes_past_the_limits_are_refused():
-    with pytest.raises(ExplorerError, match="limit for training"):
+    with pytest.raises(ExplorerError, match="For training, this corpus is over"):
         explorer.train("é" * (limits.TRAINING_BYTES // 2 + 1), 300)
     with pytest.raises(ExplorerError, match="Break it into lines"):
         explorer.train("ACGT" * limits.TRAINING_WORD_CHARS, 300)

@@ -5,7 +5,7 @@ from hypothesis import given
 
 import explorer
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from explorer.tokenizer.pieces import BYTE_ALPHABET
 from tests.analysis.health.cases import BYTE_LEVEL, METASPACE, byte_bpe, unigram, wordpiece

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 import explorer
 from explorer.tokenizer.alignment import Alignment
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, align
 from explorer.tokenizer.boundaries.regex_reach import reach
 from explorer.tokenizer.formats.registry import read
 from tests.generated import FRAGMENTS, GPT4_PATTERN, texts, tokenizer_files

@@ -8,8 +8,7 @@ import struct
 
 import pytest
 
-from explorer.tokenizer.backend import failures
-from explorer.tokenizer.backend.failures import LibraryError
+from explorer.tokenizer.backend import LibraryError, failures
 from explorer.tokenizer.backend.library import Backend, build
 from explorer.tokenizer.formats.registry import read
 from tests.tokenizer.formats.samples import bpe, file, refusal

@@ -10,8 +10,8 @@ from explorer.analysis.corpus.documents import SplitWord
 from explorer.analysis.corpus.worker.encoded import Encoded
 from explorer.arrays import Ints, edges_of
 from explorer.corpus.column_kinds import UNSPACED
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.batches import encode_groups
-from explorer.tokenizer.backend.library import Backend
 from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.pieces import Kind, readable
 

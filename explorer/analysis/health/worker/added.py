@@ -6,8 +6,7 @@ from functools import partial
 from explorer.analysis.health.finding import Finding, Fix
 from explorer.analysis.health.worker.samples import own_word
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, pre_tokens
 from explorer.tokenizer.spec import Spec
 from explorer.wording import listed, quote, quoted
 

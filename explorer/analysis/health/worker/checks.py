@@ -14,7 +14,7 @@ from explorer.analysis.health.worker.scripts import check_digits, check_marks
 from explorer.analysis.health.worker.specials import check_specials
 from explorer.analysis.health.worker.unreachable import check_partial
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 
 Check = Callable[..., Iterable[Finding]]
 # These put no text through the pipeline, so they work on a tokenizer that cannot encode.

@@ -6,7 +6,7 @@ from functools import partial
 from explorer.analysis.health.finding import Finding, Fix
 from explorer.analysis.health.worker.coverage import missing_fallbacks
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.components import ByteLevel, Digits, Metaspace, PreTokenizer, Split, WhitespaceSplit
 from explorer.tokenizer.patterns import split_on
 from explorer.tokenizer.pieces import FALLBACK_PIECES, NEVER_IN_UTF8

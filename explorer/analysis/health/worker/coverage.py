@@ -15,7 +15,7 @@ from explorer.analysis.health.worker.samples import own_text
 from explorer.analysis.health.worker.specials import has_added_alphabet
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.components import BertNormalizer, Lowercase
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES, NEVER_IN_UTF8
 from explorer.tokenizer.spec import BPE, Spec, Unigram

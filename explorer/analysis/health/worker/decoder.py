@@ -8,20 +8,8 @@ import numpy as np
 
 from explorer.analysis.health.finding import Finding, Fix
 from explorer.analysis.vocabulary.worker.table import TokenTable, token_table
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.components import (
-    BPEDecoder,
-    ByteFallback,
-    ByteLevel,
-    Decoder,
-    Fuse,
-    Metaspace,
-    Pattern,
-    Prepend,
-    Replace,
-    StripDecoder,
-    WordPieceDecoder,
-)
+from explorer.tokenizer import components as c
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.spec import Spec, WordLevel
 from explorer.wording import quote, quoted
 
@@ -62,7 +50,7 @@ def check_decoder(backend: Backend) -> Iterator[Finding]:
         return
     added = {key: token.content for key, token in backend.added.items() if not token.content.isascii()}
     only_added = {key: content for key, content in added.items() if content not in backend.spec.vocab}
-    has_alphabet = any(isinstance(step, ByteLevel) for step in backend.spec.decoders)
+    has_alphabet = any(isinstance(step, c.ByteLevel) for step in backend.spec.decoders)
     if garbled := {key: text for key, text in only_added.items() if has_alphabet and text not in backend.decode([key])}:
         yield Finding(
             "garbled-added-tokens",
@@ -118,24 +106,24 @@ def _is_word(table: TokenTable, row: int) -> bool:
     return table.texts[row].removeprefix(" ").isalpha()
 
 
-def fitting_decoders(spec: Spec) -> tuple[Decoder, ...]:
+def fitting_decoders(spec: Spec) -> tuple[c.Decoder, ...]:
     spelling = spec.spelling
-    decoders: list[Decoder] = []
-    drop_prefix = Replace(Pattern(string=spelling.prefix), "")
+    decoders: list[c.Decoder] = []
+    drop_prefix = c.Replace(c.Pattern(string=spelling.prefix), "")
     if spelling.byte_level:
         decoders += [drop_prefix] if spelling.prefix else []
-        decoders += [ByteLevel(add_prefix_space=True, trim_offsets=True)]
-        decoders += [Replace(Pattern(string=spelling.suffix), " ")] if spelling.suffix else []
+        decoders += [c.ByteLevel(add_prefix_space=True, trim_offsets=True)]
+        decoders += [c.Replace(c.Pattern(string=spelling.suffix), " ")] if spelling.suffix else []
     else:
-        decoders += [ByteFallback()] if spelling.byte_fallback else []
+        decoders += [c.ByteFallback()] if spelling.byte_fallback else []
         if spelling.prefix:
-            decoders.append(drop_prefix if spelling.space_mark else WordPieceDecoder(spelling.prefix, cleanup=False))
-        decoders += [BPEDecoder(spelling.suffix)] if spelling.suffix else []
+            decoders.append(drop_prefix if spelling.space_mark else c.WordPieceDecoder(spelling.prefix, cleanup=False))
+        decoders += [c.BPEDecoder(spelling.suffix)] if spelling.suffix else []
     if spelling.space_mark:
-        decoders += [Replace(Pattern(string=spelling.space_mark), " ")]
+        decoders += [c.Replace(c.Pattern(string=spelling.space_mark), " ")]
         if any(
-            isinstance(step, Prepend) or (isinstance(step, Metaspace) and step.prepend_scheme != "never")
+            isinstance(step, c.Prepend) or (isinstance(step, c.Metaspace) and step.prepend_scheme != "never")
             for step in spec.before_model
         ):
-            decoders += [Fuse(), StripDecoder(" ", start=1, stop=0)]
-    return tuple(decoders) or (Fuse(),)
+            decoders += [c.Fuse(), c.StripDecoder(" ", start=1, stop=0)]
+    return tuple(decoders) or (c.Fuse(),)

@@ -9,7 +9,7 @@ from explorer.analysis.health.worker.post_processor import describe_mismatch
 from explorer.analysis.health.worker.samples import own_text
 from explorer.analysis.segmentation.model_input import model_input
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.outlining import outline
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.spec import Truncation

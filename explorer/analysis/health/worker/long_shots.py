@@ -6,8 +6,7 @@ from itertools import chain, islice, product
 
 from explorer.analysis.health.worker.preimages import erased_characters, other_spellings
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.failures import LibraryError
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, LibraryError
 
 # A BPE that drops a character joins its neighbours, so a symbol and a letter that few vocabularies have are among them.
 _CONTEXT = ("a", " ", ".", ",", "1", "\n", "\xa0", "\u0301", "😀", "ж")

@@ -17,19 +17,9 @@ from explorer.analysis.vocabulary.worker.spaces import (
     space_that_the_pipeline_misses,
 )
 from explorer.analysis.vocabulary.worker.table import token_table
+from explorer.tokenizer import components as c
 from explorer.tokenizer import editing, patterns
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.components import (
-    ByteLevel,
-    ByteLevelNormalizer,
-    Component,
-    Metaspace,
-    Prepend,
-    PreTokenizer,
-    Split,
-    SplitAtWhitespace,
-)
+from explorer.tokenizer.backend import Backend, align
 from explorer.tokenizer.editing import Edit
 from explorer.tokenizer.patterns import byte_level, split_on
 from explorer.tokenizer.pieces import FALLBACK_PIECES, Kind, space_mark_of
@@ -53,7 +43,7 @@ _MOST_TRIED = 40_000
 
 class _Candidate(NamedTuple):
     about: str
-    pre_tokenizers: tuple[PreTokenizer, ...]
+    pre_tokenizers: tuple[c.PreTokenizer, ...]
 
 
 def check_pipeline(backend: Backend) -> Iterator[Finding]:
@@ -109,30 +99,30 @@ def _fix(backend: Backend, space: str) -> tuple[Fix | None, str | None]:
     return Fix(change, tuple(edits)), example
 
 
-def _without_spelling[T: Component](spec: Spec, steps: tuple[T, ...]) -> tuple[T, ...]:
+def _without_spelling[T: c.Component](spec: Spec, steps: tuple[T, ...]) -> tuple[T, ...]:
     """The steps that have no part in how a space is written."""
     marks = {*map(space_mark_of, spec.normalizers), SPACE_MARK}
     return tuple(
         step
         for step in steps
-        if not isinstance(step, ByteLevel | ByteLevelNormalizer | SplitAtWhitespace)
+        if not isinstance(step, c.ByteLevel | c.ByteLevelNormalizer | c.SplitAtWhitespace)
         and not space_mark_of(step)
-        and not (isinstance(step, Prepend) and step.prepend in marks)
+        and not (isinstance(step, c.Prepend) and step.prepend in marks)
     )
 
 
-def _candidates(spec: Spec, space: str, kept: tuple[PreTokenizer, ...]) -> Iterator[_Candidate]:
+def _candidates(spec: Spec, space: str, kept: tuple[c.PreTokenizer, ...]) -> Iterator[_Candidate]:
     """The likeliest first. The file no longer says how words were cut, so the pieces must show it."""
     if space == SPACE_MARK:
         for split in (True, False):
             yield _Candidate(
-                "Metaspace, with a ▁ before the text as is usual", (*kept, Metaspace(SPACE_MARK, "first", split))
+                "Metaspace, with a ▁ before the text as is usual", (*kept, c.Metaspace(SPACE_MARK, "first", split))
             )
         return
     last, name = ([byte_level(use_regex=False)], "ByteLevel") if space == BYTE_SPACE else ([], "plain characters")
-    cut_already = any(isinstance(step, Split) for step in kept)
+    cut_already = any(isinstance(step, c.Split) for step in kept)
     cut_by_regex = space == BYTE_SPACE or any(
-        isinstance(step, ByteLevel) and step.use_regex for step in spec.pre_tokenizers
+        isinstance(step, c.ByteLevel) and step.use_regex for step in spec.pre_tokenizers
     )
     if cut_by_regex and not cut_already:
         for title, pattern in _PATTERNS.items():

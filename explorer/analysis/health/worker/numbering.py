@@ -9,7 +9,7 @@ from explorer.analysis.health.finding import Finding, Fix
 from explorer.analysis.health.worker.samples import own_text
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.spec import Unigram
 from explorer.wording import counted, listed, quote, quoted
 

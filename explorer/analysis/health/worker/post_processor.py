@@ -6,7 +6,7 @@ from functools import partial
 from explorer.analysis.health.finding import Finding, Fix
 from explorer.analysis.health.worker.samples import own_text
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.outlining import outline
 from explorer.tokenizer.components import BertProcessing, TemplateProcessing
 from explorer.tokenizer.spec import Spec

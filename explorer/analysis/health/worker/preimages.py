@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import chain, product
 
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.components import Prepend, Replace
 
 # The blocks between these hold ideographs and syllables, which normalizers leave as they are or take apart.

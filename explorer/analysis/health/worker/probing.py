@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from explorer.analysis.health.worker.samples import own_text
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, pre_tokens
 from explorer.tokenizer.components import Replace, Split
 
 # A regex that backtracks exponentially gives up on a run of this length.

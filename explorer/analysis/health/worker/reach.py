@@ -17,9 +17,7 @@ from explorer.analysis.vocabulary.records import NO_RANK
 from explorer.analysis.vocabulary.worker.lineage import first_ranks
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.arrays import Ints
-from explorer.tokenizer.backend.failures import LibraryError
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, LibraryError, pre_tokens
 from explorer.tokenizer.spec import BPE, Unigram, WordLevel, WordPiece
 
 # Private-use characters, which no merge or piece is expected to hold.

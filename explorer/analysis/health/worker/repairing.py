@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explorer.errors import ExplorerError
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.editing import Edit
 from explorer.tokenizer.formats import format1
 from explorer.tokenizer.formats.registry import read

@@ -7,8 +7,7 @@ from explorer.analysis.decoding.worker import compare_decoded
 from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.worker.samples import has_pieces_for, own_digits, own_scripts, own_words
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, align, once_per_backend
 from explorer.wording import listed, quote
 
 # Each sample departs from the plain one in one way only.

@@ -7,8 +7,7 @@ import numpy as np
 
 from explorer.analysis.vocabulary.worker.characters import COMMON, MIXED, script_name
 from explorer.analysis.vocabulary.worker.table import NO_SCRIPT, token_table
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, align, once_per_backend
 from explorer.tokenizer.pieces import Kind
 
 _LONGEST_WORD = 12

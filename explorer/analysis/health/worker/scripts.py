@@ -6,8 +6,7 @@ import regex
 
 from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.worker.samples import has_pieces_for, own_digits, own_scripts, own_text
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, pre_tokens
 from explorer.wording import counted, quote
 
 # Scripts that write vowels as combining marks, each with a word for "book".

@@ -10,7 +10,7 @@ from explorer.analysis.health.worker.added import missed_after_a_word
 from explorer.analysis.health.worker.post_processor import post_processor_tokens
 from explorer.analysis.health.worker.samples import own_text
 from explorer.tokenizer import editing
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import readable
 from explorer.wording import quoted
 

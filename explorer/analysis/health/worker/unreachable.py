@@ -9,8 +9,7 @@ from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.worker.samples import own_word
 from explorer.analysis.health.worker.specials import unregistered
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokens import pre_tokens
+from explorer.tokenizer.backend import Backend, pre_tokens
 from explorer.wording import counted, quoted
 
 _REASONS = {

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analysis.overlap.records import Lexicon, Marks
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.arrays import Ints
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import unescaped
 
 

@@ -9,7 +9,7 @@ import orjson
 from msgspec import Struct, structs
 
 from explorer.analysis.overlap.records import MergeChange, SettingChange
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.spec import Spec, Unigram
 
 _ADDED_FLAGS = ("special", "normalized", "lstrip", "rstrip", "single_word")

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from explorer.analysis.pipeline.stages import Item, Stage, say
 from explorer.analysis.pipeline.worker import sentences
-from explorer.tokenizer.backend.failures import LibraryError
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, LibraryError, once_per_backend
 from explorer.tokenizer.pieces import is_whole_text, readable
 from explorer.tokenizer.spec import Spec
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from explorer.analysis.pipeline.stages import Item, Sentence, Stage, joined, say
 from explorer.analysis.pipeline.worker import sentences
 from explorer.analysis.text import shared_ends
-from explorer.tokenizer.backend.library import Backend, once_per_backend
-from explorer.tokenizer.backend.pre_tokens import PreToken, pre_tokens
+from explorer.tokenizer.backend import Backend, PreToken, once_per_backend, pre_tokens
 from explorer.tokenizer.backend.removals import own_span
 from explorer.tokenizer.spec import AddedToken, Spec
 from explorer.wording import listed

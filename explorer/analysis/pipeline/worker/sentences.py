@@ -1,29 +1,7 @@
 """One plain sentence for each kind of component, with the file's own settings."""
 
 from explorer.analysis.pipeline.stages import Sentence, joined, say
-from explorer.tokenizer.components import (
-    CTC,
-    BertNormalizer,
-    BertProcessing,
-    BPEDecoder,
-    ByteLevel,
-    ByteLevelNormalizer,
-    CharDelimiterSplit,
-    Decoder,
-    Digits,
-    FixedLength,
-    Metaspace,
-    Normalizer,
-    PostProcessor,
-    Prepend,
-    PreTokenizer,
-    Punctuation,
-    Replace,
-    Split,
-    Strip,
-    StripDecoder,
-    WordPieceDecoder,
-)
+from explorer.tokenizer import components as c
 from explorer.tokenizer.spec import BPE, Spec, Unigram, WordLevel, WordPiece
 
 _FIXED = {
@@ -57,7 +35,7 @@ _WHERE_PREPENDED = {
 _AS_BYTES = "writes each UTF-8 byte as one printable character, so that a space becomes Ġ"
 
 
-def _replace(step: Replace) -> Sentence:
+def _replace(step: c.Replace) -> Sentence:
     pattern, is_regex = step.pattern.text, step.pattern.regex is not None
     target = "each match of the regex {}" if is_regex else "each {}"
     if step.content:
@@ -72,9 +50,9 @@ def _of_clauses(clauses: dict[str, bool]) -> Sentence:
     return say(sentence[0].upper() + sentence[1:])
 
 
-def of_normalizer(step: Normalizer) -> Sentence:
+def of_normalizer(step: c.Normalizer) -> Sentence:
     match step:
-        case BertNormalizer():
+        case c.BertNormalizer():
             clauses = {
                 "removes control characters, turns all white space into plain spaces": step.clean_text,
                 "puts spaces around Chinese characters": step.handle_chinese_chars,
@@ -82,46 +60,46 @@ def of_normalizer(step: Normalizer) -> Sentence:
                 "turns capitals into small letters": step.lowercase,
             }
             return _of_clauses(clauses)
-        case Strip(left, right):
+        case c.Strip(left, right):
             ends = "start and the end" if left and right else "start" if left else "end"
             return _of_clauses({f"removes white space from the {ends} of the text": left or right})
-        case Prepend():
+        case c.Prepend():
             return say("Puts {} at the start of the text, and after each added token.", step.prepend)
-        case Replace():
+        case c.Replace():
             return _replace(step)
-        case ByteLevelNormalizer():
+        case c.ByteLevelNormalizer():
             return _of_clauses({_AS_BYTES: True})
     return say(_FIXED[step.type])
 
 
-def of_pre_tokenizer(step: PreTokenizer) -> Sentence:
+def of_pre_tokenizer(step: c.PreTokenizer) -> Sentence:
     match step:
-        case ByteLevel():
+        case c.ByteLevel():
             clauses = {
                 "puts a space before each part that has none": step.add_prefix_space,
                 "splits into words, numbers and punctuation by GPT-2's regex": step.use_regex,
                 _AS_BYTES: True,
             }
             return _of_clauses(clauses)
-        case Metaspace():
+        case c.Metaspace():
             split = ", and starts a new word at each" if step.split else ", and does not split"
             return say(
                 f"Replaces each space with {{}}{_WHERE_PREPENDED[step.prepend_scheme]}{split}.", step.replacement
             )
-        case Split():
+        case c.Split():
             pattern, is_regex = step.pattern.text, step.pattern.regex is not None
             if not pattern and not (step.invert and step.behavior == "Removed"):
                 return say("Splits at an empty pattern, which makes each character a word of its own.")
             target = "each match of the regex {}" if is_regex else "each {}"
             where = f"each part between {'matches of the regex' if is_regex else 'occurrences of'} {{}}"
             return say(f"Splits at {where if step.invert else target}, {_BEHAVIOURS[step.behavior]}.", pattern)
-        case Punctuation():
+        case c.Punctuation():
             return say(f"Splits at punctuation marks, {_BEHAVIOURS[step.behavior]}.")
-        case Digits():
+        case c.Digits():
             return say(f"Makes each {'digit' if step.individual_digits else 'run of digits'} a word of its own.")
-        case CharDelimiterSplit():
+        case c.CharDelimiterSplit():
             return say("Splits at each {}, and drops it.", step.delimiter)
-        case FixedLength():
+        case c.FixedLength():
             return say(f"Cuts into words of {step.length:,} characters.")
     return say(_FIXED[step.type])
 
@@ -163,13 +141,13 @@ def _without_a_piece(spec: Spec) -> Sentence:
     return say(f"It {'fails on' if spec.failure else 'drops'} what it has no piece for.")
 
 
-def of_post_processor(step: PostProcessor) -> Sentence:
+def of_post_processor(step: c.PostProcessor) -> Sentence:
     match step:
-        case ByteLevel(trim_offsets=True):
+        case c.ByteLevel(trim_offsets=True):
             return say("Adds no tokens. It only trims spaces from the offsets that it reports.")
-        case ByteLevel():
+        case c.ByteLevel():
             return say("Adds no tokens.")
-        case BertProcessing():
+        case c.BertProcessing():
             return say("Puts {} before the text and {} after it.", step.cls[0], step.sep[0])
     slots = [item.special_token for item in step.single]
     if all(slots):
@@ -180,24 +158,24 @@ def of_post_processor(step: PostProcessor) -> Sentence:
     return say(f"Lays out {layout}.", *(slot.id for slot in slots if slot))
 
 
-def of_decoder(step: Decoder) -> Sentence:
+def of_decoder(step: c.Decoder) -> Sentence:
     match step:
-        case ByteLevel():
+        case c.ByteLevel():
             return say("Turns each character back into the byte that it stands for, and reads the bytes as UTF-8.")
-        case WordPieceDecoder():
+        case c.WordPieceDecoder():
             tidy = ", and removes spaces before punctuation and contractions" if step.cleanup else ""
             return say(f"Puts spaces between pieces, except before one that starts with {{}}{tidy}.", step.prefix)
-        case Metaspace():
+        case c.Metaspace():
             start = "" if step.prepend_scheme == "never" else ", except in the first piece, where it is removed"
             return say(f"Turns each {{}} back into a space{start}.", step.replacement)
-        case BPEDecoder():
+        case c.BPEDecoder():
             return say("Turns each {} into a space, except in the last piece.", step.suffix)
-        case CTC():
+        case c.CTC():
             spaces = ", and turns {} into a space" if step.cleanup else ""
             return say(f"Collapses repeated tokens, removes {{}}{spaces}.", step.pad_token, step.word_delimiter_token)
-        case StripDecoder():
+        case c.StripDecoder():
             counts = f"up to {step.start:,} from the start and {step.stop:,} from the end"
             return say(f"Removes {{}} from each piece: {counts}.", step.content)
-        case Replace():
+        case c.Replace():
             return _replace(step)
     return say(_FIXED[step.type])

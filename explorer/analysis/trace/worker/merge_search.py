@@ -3,7 +3,7 @@
 from functools import cache
 
 from explorer.analysis.trace.records import MergeRow
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import readable
 
 _MARKS = str.maketrans("·↵→", " \n\t")  # as whitespace is shown

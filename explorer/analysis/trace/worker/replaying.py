@@ -13,9 +13,7 @@ from explorer.analysis.trace.unigram import UNKNOWN_PENALTY, Scores, replay_unig
 from explorer.analysis.trace.wordlevel import replay_wordlevel
 from explorer.analysis.trace.wordpiece import replay_wordpiece
 from explorer.tokenizer.alignment import Alignment
-from explorer.tokenizer.backend.aligning import align
-from explorer.tokenizer.backend.library import Backend, once_per_backend
-from explorer.tokenizer.backend.pre_tokens import PreToken, pre_tokens
+from explorer.tokenizer.backend import Backend, PreToken, align, once_per_backend, pre_tokens
 from explorer.tokenizer.boundaries.cuts import Excerpt
 from explorer.tokenizer.pieces import Piece
 from explorer.tokenizer.spec import BPE, Unigram, WordLevel, WordPiece

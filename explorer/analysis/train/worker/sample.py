@@ -7,7 +7,7 @@ from explorer.analysis.trace.merge_tree import lifetimes
 from explorer.analysis.trace.worker.replaying import replays
 from explorer.analysis.train.records import SampleToken
 from explorer.errors import ExplorerError
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.pieces import Kind
 
 

@@ -6,7 +6,7 @@ from explorer.analysis.vocabulary.columns import PackedTexts, TokenColumns
 from explorer.analysis.vocabulary.worker.lineage import first_ranks, scores
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.arrays import Ints
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.spec import Unigram
 
 

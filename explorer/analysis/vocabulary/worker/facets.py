@@ -10,7 +10,7 @@ from explorer.analysis.vocabulary.records import KINDS, NO_RANK
 from explorer.analysis.vocabulary.worker.lineage import first_ranks, scores
 from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.arrays import Bools, Ints
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 
 _NO_GROUP = -1
 _LONGEST_BAR = 20

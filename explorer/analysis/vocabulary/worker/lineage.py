@@ -9,7 +9,7 @@ from explorer.analysis.vocabulary.records import NO_RANK, BuildingMerge, TokenDe
 from explorer.analysis.vocabulary.worker.table import TokenTable, token_table
 from explorer.arrays import Ints
 from explorer.errors import ExplorerError
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import unescaped
 from explorer.tokenizer.spec import BPE, Unigram
 

@@ -10,7 +10,7 @@ from explorer.analysis.vocabulary.worker.facets import FACETS
 from explorer.analysis.vocabulary.worker.table import TokenTable, token_table
 from explorer.arrays import Bools
 from explorer.errors import ExplorerError
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import escaped, unescaped
 
 # No token's text holds this byte, since a stray one is written out as \xFF.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.vocabulary.worker.table import token_table
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES
 
 BYTE_SPACE, SPACE_MARK, PLAIN_SPACE = _SPACES = BYTE_ALPHABET[ord(" ")], "▁", " "

@@ -10,8 +10,7 @@ import numpy as np
 from explorer.analysis.vocabulary.records import Families, Family, Figures, VocabularyEntry
 from explorer.analysis.vocabulary.worker.characters import COMMON, MIXED
 from explorer.analysis.vocabulary.worker.table import NO_SCRIPT, TokenTable, token_table
-from explorer.tokenizer.backend.failures import LibraryError
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend import Backend, LibraryError
 from explorer.tokenizer.pieces import NEVER_IN_UTF8, Kind, unescaped
 
 _MOST_RANKED = 12

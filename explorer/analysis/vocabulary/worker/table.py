@@ -9,7 +9,7 @@ import numpy as np
 from explorer.analysis.vocabulary.records import KINDS, VocabularyEntry
 from explorer.analysis.vocabulary.worker.characters import Has, Makeup, makeup
 from explorer.arrays import Bools, Ints
-from explorer.tokenizer.backend.library import Backend, once_per_backend
+from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.pieces import Kind, escaped, readable, unescaped
 
 NO_SCRIPT = -1

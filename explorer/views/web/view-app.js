@@ -1,4 +1,6 @@
-// A finished view whose buttons ask the page for something. Each names it in data-action and data-value.
+// A finished view as a Streamlit component. A button asks the page for something by data-action and data-value.
+import { mount } from "./hover.js";
+import { copy } from "./taking.js";
 import { showTips } from "./tips.js";
 
 export default function render({ parentElement, data, setTriggerValue }) {
@@ -9,6 +11,9 @@ export default function render({ parentElement, data, setTriggerValue }) {
   root.addEventListener("click", (event) => {
     const asked = event.target.closest("[data-action]");
     if (asked) setTriggerValue("action", { ...asked.dataset, withShift: event.shiftKey });
+    const copier = event.target.closest("[data-copy]");
+    const say = (outcome) => (copier.textContent = outcome);
+    if (copier) copy(JSON.parse(copier.dataset.copy)).then(() => say("Copied"), (error) => say(error.message));
   });
 
   // A repaint keeps the reader's place: the focus, and how far an unchanged list was scrolled.
@@ -17,6 +22,7 @@ export default function render({ parentElement, data, setTriggerValue }) {
   const scrolled = list?.scrollTop;
   old?.remove();
   parentElement.append(root);
+  mount(root);
   showTips(root);
   if (list) root.querySelector(`[data-list="${list.dataset.list}"]`)?.scrollTo(0, scrolled);
   if (focused) root.querySelector(`[data-place="${focused}"]`)?.focus({ preventScroll: true });
