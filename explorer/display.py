@@ -5,9 +5,12 @@ from typing import ClassVar
 
 
 class Displayable:
-    # "module:function" under `explorer.views`. It gives a body of Markup, or a whole page if it brings its own script.
     view: ClassVar[str]
 
+    def __init_subclass__(cls, view: str) -> None:
+        """`view` is "module:function" under `explorer.views`. It gives Markup, or a whole page if it has a script."""
+        cls.view = f"explorer.views.{view}"
+
     def _repr_html_(self) -> str:
-        shown = resolve_name(f"explorer.views.{self.view}")(self)
+        shown = resolve_name(self.view)(self)
         return str(resolve_name("explorer.views.embed:embed")(shown) if hasattr(shown, "__html__") else shown)

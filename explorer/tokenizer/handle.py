@@ -28,10 +28,8 @@ _TYPING_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Tokenizer(Displayable):
+class Tokenizer(Displayable, view="summary:summary_html"):
     """A loaded tokenizer. `explorer.load` makes one."""
-
-    view = "summary:summary_html"
 
     name: str
     key: str = field(repr=False)  # a digest of `data`

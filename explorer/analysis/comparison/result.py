@@ -33,9 +33,7 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Displayable):
-    view = "static:comparison_html"
-
+class Comparison(Displayable, view="static:comparison_html"):
     segmentations: tuple[Segmentation, ...]
 
     @property

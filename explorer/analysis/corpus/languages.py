@@ -44,9 +44,7 @@ class LanguageRow(TypedDict):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Premiums(Displayable):
-    view = "compare.languages:premiums_body"
-
+class Premiums(Displayable, view="compare.languages:premiums_body"):
     measurement: Measurement  # one corpus a language
     base: str
     model_translated: bool = False

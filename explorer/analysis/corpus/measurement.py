@@ -32,9 +32,7 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Measurement(Displayable):
-    view = "compare.corpus:measurement_body"
-
+class Measurement(Displayable, view="compare.corpus:measurement_body"):
     results: tuple[Result, ...]
 
     def __repr__(self) -> str:

@@ -13,9 +13,7 @@ class DiffPart(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RoundTrip(Displayable):
-    view = "round_trip:round_trip_html"
-
+class RoundTrip(Displayable, view="round_trip:round_trip_html"):
     diff: tuple[DiffPart, ...] = ()  # around the first difference; empty if decoding gives the text back
     clipped: bool = False  # whether the diff leaves out some of the text
 

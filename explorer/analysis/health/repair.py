@@ -13,9 +13,7 @@ from explorer.tokenizer.handle import Tokenizer
 
 
 @dataclass(frozen=True)
-class Repair(Displayable):
-    view = "health:repair_html"
-
+class Repair(Displayable, view="health:repair_html"):
     name: str
     changes: tuple[str, ...]
     data: bytes = field(repr=False)  # a tokenizer.json in format 1.0

@@ -26,9 +26,7 @@ _FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "examp
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Health(Displayable):
-    view = "health:health_body"
-
+class Health(Displayable, view="health:health_body"):
     tokenizer: Tokenizer
     findings: list[Finding]  # the most severe first
     round_trips: dict[str, bool]  # whether each kind of text that was tried decodes back

@@ -14,10 +14,8 @@ from explorer.display import Displayable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Changes(Displayable):
+class Changes(Displayable, view="compare.overlap:changes_body"):
     """Tokens are told apart by how the files spell them, and ids by what they mean."""
-
-    view = "compare.overlap:changes_body"
 
     old: Side
     new: Side

@@ -25,9 +25,7 @@ PARTS: tuple[Part, ...] = ("shared", "only_first", "only_second")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Overlap(Displayable):
-    view = "compare.overlap:overlap_body"
-
+class Overlap(Displayable, view="compare.overlap:overlap_body"):
     first: Side
     second: Side
     rows: tuple[Ints, Ints]  # the partners in each vocabulary
@@ -116,10 +114,8 @@ class OverlapRow(TypedDict):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Overlaps(Displayable):
+class Overlaps(Displayable, view="compare.overlap:overlaps_body"):
     """Each pair of several tokenizers."""
-
-    view = "compare.overlap:overlaps_body"
 
     sides: tuple[Side, ...]
     pairs: dict[tuple[str, str], Overlap]  # both ways round

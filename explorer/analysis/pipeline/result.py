@@ -21,9 +21,7 @@ _USUAL_PASSES = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pipeline(Displayable):
-    view = "pipeline:pipeline_body"
-
+class Pipeline(Displayable, view="pipeline:pipeline_body"):
     stages: list[Stage]
     segmentation: Segmentation  # what the model made of the text, before the post-processor
     round_trip: RoundTrip | None  # None if the decoder fails

@@ -36,10 +36,8 @@ def tokens_frame(rows: list[Token]) -> DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Segmentation(Displayable):
+class Segmentation(Displayable, view="static:segmentation_html"):
     """The library's tokens for a whole text: no padding, truncation or dropout."""
-
-    view = "static:segmentation_html"
 
     tokenizer: Tokenizer
     text: str

@@ -22,9 +22,7 @@ _BLOCK_CHARS = 50_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FirstMerges(Displayable):
-    view = "first_merges:first_merges_html"
-
+class FirstMerges(Displayable, view="first_merges:first_merges_html"):
     full: Segmentation  # the library's, with every merge
     lifetimes: Lifetimes
     pieces: dict[int, Piece]

@@ -11,9 +11,7 @@ from explorer.tokenizer.loading import load
 
 
 @dataclass(frozen=True, repr=False)
-class MergeListing(Displayable):
-    view = "first_merges:merge_table_html"
-
+class MergeListing(Displayable, view="first_merges:merge_table_html"):
     rows: list[MergeRow]
     matches: int  # before `start` and `count` are applied
 

@@ -13,10 +13,8 @@ from explorer.tokenizer.pieces import Spelling
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WordTrace(Displayable):
+class WordTrace(Displayable, view="stepper:word_html"):
     """One word of the text, as the pre-tokenizer cut it, and the steps from it to its tokens."""
-
-    view = "stepper:word_html"
 
     replay: Replay  # shared by all occurrences of the word
     spelling: Spelling

@@ -18,9 +18,7 @@ REPLAY_COST = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trace(Displayable):
-    view = "stepper:trace_html"
-
+class Trace(Displayable, view="stepper:trace_html"):
     words: list[WordTrace]
     segmentation: Segmentation  # the library's own answer
     dropout: float | None  # the file's setting, which neither the replay nor `segmentation` applies

@@ -52,9 +52,7 @@ class TrainingStep:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Training(Displayable):
-    view = "training:training_html"
-
+class Training(Displayable, view="training:training_html"):
     tokenizer: Tokenizer  # `tokenizer.data` is its tokenizer.json
     recipe: Recipe
     corpus_bytes: int

@@ -40,9 +40,7 @@ class BuildingMerge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TokenDetail(Displayable):
-    view = "vocabulary.listing:card_html"
-
+class TokenDetail(Displayable, view="vocabulary.listing:card_html"):
     entry: VocabularyEntry
     data: bytes
     kind: str

@@ -27,9 +27,7 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Vocabulary(Displayable):
-    view = "vocabulary:vocabulary_html"
-
+class Vocabulary(Displayable, view="vocabulary:vocabulary_html"):
     tokenizer: Tokenizer
     figures: Figures
 

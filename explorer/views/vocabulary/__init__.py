@@ -3,13 +3,11 @@
 from markupsafe import Markup
 
 from explorer.analysis.vocabulary import Query, Vocabulary
-from explorer.analysis.vocabulary.records import TokenDetail
 from explorer.errors import ExplorerError
 from explorer.views import charts
-from explorer.views.embed import embed
 from explorer.views.tables import first_of_rows
 from explorer.views.vocabulary.gallery import sections
-from explorer.views.vocabulary.listing import card_html, figures_html, rows_html
+from explorer.views.vocabulary.listing import figures_html, rows_html
 
 _NOTEBOOK_ROWS = 20
 
