@@ -183,7 +183,7 @@ class Backend:
         library.add_tokens([tokenizers.AddedToken(content, normalized=False)])
         new = AddedToken(library.token_to_id(content), content, False, False, False, False, special=False)
         twin = Backend(replace(self.spec, added_tokens=(*self.spec.added_tokens, new)), library)
-        twin.cuts = self.cuts
+        twin.cuts = self.cuts.not_after(content[-1])  # the pipeline starts afresh there
         # Where the file's ids have gaps, the new token can get one that is taken.
         return twin if twin.added == self.added | {new.id: new} and self.raw_piece(new.id) is None else None
 

@@ -1,7 +1,7 @@
 """Where a text may be cut without changing its tokens. Live typing and corpus counting both rely on this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,9 @@ class Cuts:
     def pattern(self) -> str:
         """A regex that matches each separator before which a cut is safe."""
         return f"(?V1)[{regex.escape(self.separators)}](?<={self.left}[\\s])" if self.separators else "(?!)"
+
+    def not_after(self, char: str) -> Cuts:
+        return replace(self, left=f"[{self.left}--[{regex.escape(char)}]]") if self.separators else self
 
     def next_cut(self, text: str, position: int) -> int:
         """The first cut at or after `position`, or the end of the text."""

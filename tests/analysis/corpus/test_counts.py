@@ -101,3 +101,19 @@ def test_odd_files_are_counted_as_they_are_segmented(path, text):
     tokenizer = explorer.load(path)
     tokens = explorer.measure([tokenizer], [text, "x"]).rows()[0]["tokens"]
     assert tokens == sum(len(explorer.segment(tokenizer, each, False).alignment.ids) for each in (text, "x"))
+
+
+def test_a_document_keeps_its_space_mark_wherever_a_block_ends():
+    """Chunks are aligned end to end, a block at a time, and each that begins a document must get its own `▁`."""
+    pieces = ["<unk>", "▁", *"ab,0123456789"]
+    marks_spaces = [
+        {"type": "Prepend", "prepend": "▁"},
+        {"type": "Replace", "pattern": {"String": " "}, "content": "▁"},
+    ]
+    model = bpe(pieces, unk_token="<unk>")
+    source = tokenizer_file(model, normalizer={"type": "Sequence", "normalizers": marks_spaces})
+    documents = [f" {number:04}?" for number in range(2000)]
+    (result,) = explorer.measure([source], documents).results
+    library = reference(source)
+    assert result.figures["tokens"] == sum(len(library.encode(document).ids) for document in documents)
+    assert result.figures["unknown_chars"] == len(documents)
