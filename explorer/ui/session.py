@@ -19,18 +19,18 @@ def visitor_name() -> str:
 
 
 def has_tab_state() -> bool:
-    return "tab" in st.session_state
+    return "tab_state" in st.session_state
 
 
 def attach(chosen: TabState) -> None:
     context = get_script_run_ctx()
-    st.session_state.tab, chosen.session_id = chosen, context.session_id if context else ""
+    st.session_state.tab_state, chosen.session_id = chosen, context.session_id if context else ""
 
 
 def tab_state() -> TabState:
     if not has_tab_state():  # a page that is run with no browser
         attach(visitors.new_tab(visitor_name()))
-    current: TabState = st.session_state.tab
+    current: TabState = st.session_state.tab_state
     visitors.touch(current)
     return current
 
