@@ -12,7 +12,7 @@ import pyarrow.compute  # noqa: F401
 
 import explorer
 from benchmarks.harness import chromium, median_seconds, new_visit, report
-from explorer.analysis.vocabulary import Query
+from explorer.analysis.vocabulary.records import Query
 from tests.browser.app import COMMAND, running_app
 from tests.tokenizer_files import bundled_path, hub_path, reference
 

@@ -47,14 +47,11 @@ class Output:
                 raise ExplorerError(f"{path} is a folder.", f"Give the {self.kind} a file's name.")
             if not path.is_file():
                 return
+            remedy = f"Give the {self.kind} another name."
             if any(_is_same_file(path, each) for each in self.inputs):
-                raise ExplorerError(
-                    f"{path} is an input, and is never replaced.", f"Give the {self.kind} another name."
-                )
+                raise ExplorerError(f"{path} is an input, and is never replaced.", remedy)
             if path.stat().st_size and not self.is_earlier_output(path):
-                raise ExplorerError(
-                    f"{path} exists already, and is not an earlier {self.kind}.", f"Give the {self.kind} another name."
-                )
+                raise ExplorerError(f"{path} exists already, and is not an earlier {self.kind}.", remedy)
 
     @contextmanager
     def _failures_named(self) -> Iterator[None]:

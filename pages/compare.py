@@ -6,8 +6,8 @@ from explorer.ui.compare.corpus import show_corpus
 from explorer.ui.compare.languages import show_languages
 from explorer.ui.compare.picker import pick_tokenizers, show_what_is_lacking
 from explorer.ui.compare.report import report_button
-from explorer.ui.compare.sections import CORPUS, LANGUAGES, SAME_TEXT, SECTIONS, VOCABULARY, section
 from explorer.ui.compare.vocabulary import show_vocabulary
+from explorer.ui.compare.widgets import CORPUS, LANGUAGES, SAME_TEXT, SECTIONS, VOCABULARY, section
 from explorer.ui.controls import open_tab
 from explorer.ui.messages import errors_shown
 from explorer.ui.text_box import live_text

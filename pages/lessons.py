@@ -4,8 +4,9 @@ import streamlit as st
 
 from explorer.analysis.lessons.course import read_course
 from explorer.ui.components import show_view
+from explorer.ui.controls import in_a_row
 from explorer.ui.lessons.choosing import choose_lesson, previous_and_next
-from explorer.ui.lessons.example import figures_of, offer_to_restore, show_learning, show_tokens
+from explorer.ui.lessons.example import figures_of, offer_code, offer_to_restore, show_learning, show_tokens
 from explorer.ui.lessons.tokenizers import choose_first_tokenizer, names_in_store
 from explorer.ui.messages import say
 from explorer.views.lesson import intro_body, outro_body
@@ -13,7 +14,7 @@ from explorer.views.lesson import intro_body, outro_body
 course = read_course()
 
 with st.container(gap="xsmall"):
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
+    with in_a_row(gap="xsmall", key="lesson-bar"):
         lesson = choose_lesson(course.lessons)
         first = None if lesson.view == "training" else choose_first_tokenizer(lesson)
         previous_and_next(list(course.lessons), lesson.slug)
@@ -30,5 +31,6 @@ with st.container(gap="xsmall"):
             values = figures_of(lesson, shown)
             show_view(outro_body(lesson, values), key="lesson-outro")
             offer_to_restore(shown)
+            offer_code(lesson, shown)
         with intro:
             show_view(intro_body(lesson, values), key="lesson-intro")

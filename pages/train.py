@@ -4,10 +4,8 @@ import streamlit as st
 
 from explorer.ui.messages import errors_shown
 from explorer.ui.text_box import example_text
-from explorer.ui.train.corpus import choose_source, corpus_from
-from explorer.ui.train.result import offer_result
-from explorer.ui.train.running import run_of, show_training
-from explorer.ui.train.settings import choose_recipe
+from explorer.ui.train.controls import choose_recipe, choose_source, corpus_from
+from explorer.ui.train.running import offer_result, run_of, show_training
 
 with st.container(gap="xsmall"):
     with st.container(horizontal=True):

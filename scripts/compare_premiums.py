@@ -10,7 +10,7 @@ from pathlib import Path
 import explorer
 from explorer.analysis.corpus import premiums
 from explorer.paths import FIXTURES
-from explorer.views.compare.grid import number
+from explorer.views.tables import number
 
 TOKENIZERS = {
     "GPT-2": "openai-community/gpt2",

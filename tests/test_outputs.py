@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import explorer
-from explorer.cli import main
+from explorer.cli.commands import main
 from tests.analysis.health.cases import FOUR_DEFECTS
 from tests.tokenizer_files import bundled_path
 

@@ -7,9 +7,8 @@ from explorer.errors import ExplorerError
 
 
 def too_long(size: int | None = None) -> ExplorerError:
-    return limits.over_limit(
-        "This text", limits.TEXT_CHARS, "characters", "Shorten it, or measure it as a corpus.", size
-    )
+    remedy = "Shorten it, or measure it as a corpus."
+    return limits.over_limit("This text", limits.TEXT_CHARS, "characters", remedy, size)
 
 
 def check_text(text: str) -> None:
@@ -20,11 +19,8 @@ def check_text(text: str) -> None:
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        raise ExplorerError(
-            f"Character {error.start + 1:,} is a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer "
-            "accepts.",
-            "The text was probably read with the wrong encoding.",
-        ) from None
+        found = f"Character {error.start + 1:,} is a lone surrogate (U+{ord(text[error.start]):04X})"
+        raise ExplorerError(f"{found}, which no tokenizer accepts.", "Was it read with the wrong encoding?") from None
 
 
 def shared_prefix(a: str, b: str) -> int:

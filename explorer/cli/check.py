@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from explorer.analysis.health import Finding, Health, check
+from explorer.analysis.health.finding import Finding
+from explorer.analysis.health.result import Health, check
 from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
 from explorer.paths import user_path

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from explorer.analysis.comparison.result import compare
-from explorer.analysis.corpus import measure, premiums
-from explorer.analysis.corpus.measuring import Progress
+from explorer.analysis.corpus import premiums
+from explorer.analysis.corpus.measuring import Progress, measure
 from explorer.analysis.overlap import overlaps
 from explorer.cli.compare_output import Findings, print_findings
 from explorer.cli.segment import read_text
@@ -121,9 +121,8 @@ def _column_hint() -> Iterator[None]:
     try:
         yield
     except UnclearColumnError as error:
-        raise ExplorerError(
-            error.cause, f"Give --column one of: {column_list(error.candidates)}.", error.subject
-        ) from None
+        remedy = f"Give --column one of: {column_list(error.candidates)}."
+        raise ExplorerError(error.cause, remedy, error.subject) from None
 
 
 @contextmanager

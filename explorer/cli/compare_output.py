@@ -12,18 +12,20 @@ from rich.table import Table
 from rich.text import Text
 
 from explorer.analysis.comparison.result import Comparison
-from explorer.analysis.corpus import Measurement, Premiums
+from explorer.analysis.corpus.languages import Premiums
+from explorer.analysis.corpus.measurement import Measurement
 from explorer.analysis.corpus.metrics import METRICS
-from explorer.analysis.overlap import Changes, Overlaps
+from explorer.analysis.overlap.changes import Changes
+from explorer.analysis.overlap.result import Overlaps
 from explorer.cli.segment import tokens_line
 from explorer.terminal import harmless
 from explorer.views.captions import agreement_label, loss_note
 from explorer.views.compare import wording
 from explorer.views.compare.corpus import COLUMNS
-from explorer.views.compare.grid import number
 from explorer.views.compare.overlap import CHANGE_TITLES
 from explorer.views.exports import segmentation_record
 from explorer.views.marks import label
+from explorer.views.tables import number
 
 _PIPE_WIDTH = 250
 
@@ -48,10 +50,8 @@ class Findings:
             record["vocabulary"] = self.vocabulary.rows()
             if changes := _changes(self.vocabulary):
                 settings = [row._asdict() for row in changes.setting_rows]
-                record["changes"] = changes.counts | {
-                    "settings": settings,
-                    "ids_mean_the_same": changes.ids_mean_the_same,
-                }
+                record["changes"] = changes.counts | {"settings": settings}
+                record["changes"]["ids_mean_the_same"] = changes.ids_mean_the_same
         if self.corpus:
             record["corpus"] = [row | {"read": self.corpus.read[row["corpus"]]} for row in self.corpus.rows()]
         if self.languages:
@@ -96,11 +96,8 @@ def _text(comparison: Comparison) -> Iterator[RenderableType]:
     for standing, segmentation in zip(standings, comparison.segmentations, strict=True):
         yield Text(harmless(standing.tokenizer), "bold")
         # Without colours, only the pieces can show where tokens end.
-        yield (
-            tokens_line(segmentation)
-            if sys.stdout.isatty()
-            else " ".join(label(row.piece) for row in segmentation.rows())
-        )
+        pieces = (label(row.piece) for row in segmentation.rows())
+        yield tokens_line(segmentation) if sys.stdout.isatty() else " ".join(pieces)
         yield from filter(None, [loss_note(segmentation)])
         yield ""
     yield _table(
@@ -147,9 +144,8 @@ def _corpus(measurement: Measurement) -> Iterator[RenderableType]:
 
 def _languages(premiums: Premiums) -> Iterator[RenderableType]:
     def shown(row: wording.Row) -> str:
-        return ("" if row["keeps_text"] else f"({number(row['loss'], 'share')} loss) ") + number(
-            row["premium"], "ratio"
-        )
+        premium = number(row["premium"], "ratio")
+        return premium if row["keeps_text"] else f"({number(row['loss'], 'share')} loss) {premium}"
 
     by_language = groupby(premiums.rows(), key=lambda row: row["language"])
     yield _table(

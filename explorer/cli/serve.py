@@ -43,7 +43,7 @@ def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: b
         "logger.hideWelcomeMessage": True,
         "server.headless": True,  # opening the browser is our job
     }
-    server.when_ready.append(lambda: _greet(host, port, server.app_path(""), not no_browser and _has_tab_statetop()))
+    server.when_ready.append(lambda: _greet(host, port, server.app_path(""), not no_browser and _has_desktop()))
     streamlit(["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())])
 
 
@@ -72,7 +72,7 @@ def _greet(host: str, port: int, path: str, opens_browser: bool) -> None:
         threading.Thread(target=_open_when_listening, args=[here, port, url(here)], daemon=True).start()
 
 
-def _has_tab_statetop() -> bool:
+def _has_desktop() -> bool:
     """Without one, Python would open a text browser over the user's terminal."""
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 

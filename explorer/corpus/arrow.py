@@ -20,9 +20,8 @@ def file_documents(stream: io.BufferedReader, format: str, request: Request) -> 
     try:
         yield from _parquet_documents(stream, request) if format == "Parquet" else _ipc_documents(stream, request)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise ExplorerError(
-            f"It is not a whole {format} file ({str(error).strip()[:120]}).", "Export or download it again."
-        ) from None
+        cause = f"It is not a whole {format} file ({str(error).strip()[:120]})."
+        raise ExplorerError(cause, "Export or download it again.") from None
 
 
 def _parquet_documents(stream: io.BufferedReader, request: Request) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Ints
-from explorer.errors import ExplorerError
+from explorer.tokenizer.pieces import utf8
 
 # The larger a batch, the more of its words repeat. This size takes a worker some 200 MB.
 BATCH_CHARS = 6_000_000
@@ -60,13 +60,3 @@ def _packed(documents: Iterable[str]) -> Iterator[tuple[str, list[int], bool]]:
                 yield "".join(parts), ends, False
                 parts, ends, length = [], [], 0
     yield "".join(parts), [*ends, length], True
-
-
-def utf8(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError as error:
-        raise ExplorerError(
-            f"The text holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts.",
-            "It was probably read with the wrong encoding.",
-        ) from None

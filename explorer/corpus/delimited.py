@@ -65,6 +65,5 @@ def _quoted_rows(lines: Iterator[str], dialect: Dialect, first_line: int) -> Ite
             yield number, row
             number = first_line + reader.line_num
     except csv.Error:
-        raise ExplorerError(
-            f"The row on line {number:,} has a stray or unclosed quote.", 'Write a quote inside a cell as "".'
-        ) from None
+        cause = f"The row on line {number:,} has a stray or unclosed quote."
+        raise ExplorerError(cause, 'Write a quote inside a cell as "".') from None

@@ -73,10 +73,8 @@ class CorpusFile:
             return arrow.file_documents(file.stream, format, request)
         if file.head.startswith(b"version https://git-lfs"):
             raise ExplorerError("It is a Git LFS pointer.", "Fetch the real file with `git lfs pull`.")
-        if self.suffix in ARROW_SUFFIXES:
-            raise ExplorerError(
-                f"It is not a whole {ARROW_SUFFIXES[self.suffix]} file.", "Export or download it again."
-            )
+        if format := ARROW_SUFFIXES.get(self.suffix):
+            raise ExplorerError(f"It is not a whole {format} file.", "Export or download it again.")
         head = head_text(file.head)
         is_vague = self.suffix in _VAGUE_SUFFIXES and not self.whole
         if self._is_json(head, is_vague):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from explorer.corpus.batches import NO_TEXT, Unfinished, utf8
+from explorer.corpus.batches import NO_TEXT, Unfinished
 from explorer.corpus.corpus import Corpus, Files
 from explorer.corpus.errors import NoTextError
 from explorer.corpus.files import in_worker
 from explorer.corpus.reading import Reading
-from explorer.corpus.sources import Options, corpora
+from explorer.corpus.sources import ReadOptions, corpora
 from explorer.errors import about
+from explorer.tokenizer.pieces import utf8
 
 CheckSize = Callable[[int], None]  # is given the bytes so far, and raises if they are too many
 
@@ -20,7 +21,7 @@ class Joined(NamedTuple):
 
 
 def joined(given: Any, column: str | None, whole_files: bool, check_size: CheckSize) -> Joined:
-    found = corpora(given, Options(column, whole_files, by_file=False))
+    found = corpora(given, ReadOptions(column, whole_files, by_file=False))
     if sizes := [corpus.size for corpus in found if isinstance(corpus, Files) and corpus.is_uploaded]:
         return in_worker(sum(sizes), _join, found, check_size)
     return _join(found, check_size)

@@ -56,12 +56,9 @@ def _lenient_record(line: str, number: int) -> Any:
 
 
 def _not_json(line: int, error: ValueError | str) -> ExplorerError:
-    cause = (
-        f"{error.msg.removesuffix(' at')}, in column {error.colno:,}"
-        if isinstance(error, json.JSONDecodeError)
-        else error
-    )
-    return ExplorerError(f"Line {line:,} is not valid JSON ({cause}).", "Was the file cut short, or edited by hand?")
+    if isinstance(error, json.JSONDecodeError):
+        error = f"{error.msg.removesuffix(' at')}, in column {error.colno:,}"
+    return ExplorerError(f"Line {line:,} is not valid JSON ({error}).", "Was the file cut short, or edited by hand?")
 
 
 class _Values:

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from explorer.wording import counted
+from explorer.wording import counted, listed
 
 SAMPLES = ("prose", "code", "json", "numbers")
-
-_MOST_NAMED = 3
 
 
 @dataclass
@@ -33,9 +31,9 @@ class Reading:
             read += f", one per {' or '.join(self.units)},"
         places = []
         if self.columns:
-            places.append(f"column {_some([repr(column) for column in self.columns])}")
+            places.append(f"column {listed([repr(column) for column in self.columns])}")
         if len(self.files) > 1:
-            places.append(f"{len(self.files):,} files ({_some(self.files)})")
+            places.append(f"{len(self.files):,} files ({listed(self.files)})")
         elif self.files:
             places.append(self.files[0])
         sentence = f"{read} from {' of '.join(places)}." if places else f"{read.rstrip(',')}."
@@ -56,10 +54,5 @@ class Reading:
             parts.append(f"{counted(self.header_lines, 'line')} of titles or repeated headers")
         for reason in dict.fromkeys(self.skipped_files.values()):
             names = [name for name, why in self.skipped_files.items() if why == reason]
-            parts.append(f"{_some(names)} ({reason})")
+            parts.append(f"{listed(names)} ({reason})")
         return f"Skipped: {'; '.join(parts)}." if parts else ""
-
-
-def _some(names: list[str]) -> str:
-    named = ", ".join(names[:_MOST_NAMED])
-    return named if len(names) <= _MOST_NAMED else f"{named} and {len(names) - _MOST_NAMED:,} more"

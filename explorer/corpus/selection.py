@@ -49,11 +49,10 @@ def _groups(entries: list[Entry], column: str | None, whole: bool) -> list[_Grou
             file = replace(listing, column=listing.column or column, whole=listing.whole or whole)
             groups.append(_Group(file.name, [file]))
             continue
-        paths = {
-            name: path for name, path in listing.files.items() if not listing.found or path.absolute() not in taken
-        }
-        if not listing.found:  # the account must tell a/__init__.py from b/__init__.py
-            paths = {path.as_posix() if name_counts[name] > 1 else name: path for name, path in paths.items()}
+        if listing.found:
+            paths = {name: path for name, path in listing.files.items() if path.absolute() not in taken}
+        else:  # the account must tell a/__init__.py from b/__init__.py
+            paths = {path.as_posix() if name_counts[name] > 1 else name: path for name, path in listing.files.items()}
         taken.update(map(Path.absolute, paths.values()))
         files = [CorpusFile(name, path, column, whole, listing.found) for name, path in paths.items()]
         groups.append(_Group(listing.name, files, listing.is_tree, listing.skipped))

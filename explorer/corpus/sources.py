@@ -29,13 +29,13 @@ class Paths(tuple[str, ...]):
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     column: str | None = None
     whole_files: bool = False
     by_file: bool | None = None  # whether each file is a corpus; by default it is, unless they form a tree or are many
 
 
-def corpora(given: Any, options: Options) -> list[Corpus]:
+def corpora(given: Any, options: ReadOptions) -> list[Corpus]:
     found: dict[str, Corpus] = {}
     if options.column is not None:
         options = replace(options, column=str(options.column))
@@ -49,7 +49,7 @@ def corpora(given: Any, options: Options) -> list[Corpus]:
     return list(found.values())
 
 
-def _named(given: Any, options: Options) -> Iterator[Corpus]:
+def _named(given: Any, options: ReadOptions) -> Iterator[Corpus]:
     if isinstance(given, Mapping):
         for name, each in given.items():
             parts = list(_named(each, options))
@@ -68,13 +68,11 @@ def _named(given: Any, options: Options) -> Iterator[Corpus]:
     elif isinstance(given, Iterable) and not isinstance(given, bytes | bytearray):
         yield from _of_iterable(values_of(given), options)
     else:
-        raise ExplorerError(
-            f"A {type(given).__name__} is not a corpus.",
-            "Give a path, an iterable of texts, a table, or a dict of these.",
-        )
+        remedy = "Give a path, an iterable of texts, a table, or a dict of these."
+        raise ExplorerError(f"A {type(given).__name__} is not a corpus.", remedy)
 
 
-def _of_iterable(given: Iterable[Any], options: Options) -> list[Corpus]:
+def _of_iterable(given: Iterable[Any], options: ReadOptions) -> list[Corpus]:
     remaining = iter(given)
     sample = list(islice(remaining, SAMPLE_ROWS))
     if sample and all(map(_is_entry, sample)):
@@ -97,5 +95,5 @@ def _is_entry(given: Any) -> bool:
     return is_meant_as_path(given) if isinstance(given, str) else isinstance(given, os.PathLike | CorpusFile)
 
 
-def _of_files(entries: list[Entry], options: Options) -> list[Corpus]:
+def _of_files(entries: list[Entry], options: ReadOptions) -> list[Corpus]:
     return [*file_corpora(entries, options.column, options.whole_files, options.by_file)]

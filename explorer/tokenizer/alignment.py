@@ -30,15 +30,9 @@ class Alignment:
         """The part between two safe cuts, moved by `shift`. An `end` of None is the end of the text."""
         edges = [start, np.iinfo(np.int64).max if end is None else end]
         tokens, lost, erased = (slice(*each.searchsorted(edges)) for each in (self.starts, self.lost, self.erased))
-        return Alignment(
-            self.ids[tokens],
-            self.starts[tokens] + shift,
-            self.ends[tokens] + shift,
-            self.kinds[tokens],
-            self.lost[lost] + shift,
-            self.pieces,
-            self.erased[erased] + shift,
-        )
+        ids, starts, ends, kinds = (column[tokens] for column in (self.ids, self.starts, self.ends, self.kinds))
+        moved_lost, moved_erased = self.lost[lost] + shift, self.erased[erased] + shift
+        return Alignment(ids, starts + shift, ends + shift, kinds, moved_lost, self.pieces, moved_erased)
 
     def placed(self, excerpt: Excerpt) -> Alignment:
         """From the tokens of an excerpt to their place in the whole text, without those of its context prefix."""

@@ -37,9 +37,8 @@ def add_pieces(spec: Spec, pieces: Sequence[str], added_ids: Mapping[str, int]) 
 
 def set_unknown_token(spec: Spec, piece: str, added_ids: Mapping[str, int]) -> Spec:
     spec = add_pieces(spec, [piece], added_ids)
-    if isinstance(spec.model, Unigram):
-        return replace(spec, model=structs.replace(spec.model, unk_id=spec.vocab[piece]))
-    return replace(spec, model=structs.replace(spec.model, unk_token=piece))
+    is_by_id = isinstance(spec.model, Unigram)
+    return change_model(spec, unk_id=spec.vocab[piece]) if is_by_id else change_model(spec, unk_token=piece)
 
 
 def write_added_ids(spec: Spec, added_ids: Mapping[str, int]) -> Spec:
@@ -48,9 +47,9 @@ def write_added_ids(spec: Spec, added_ids: Mapping[str, int]) -> Spec:
 
 
 def register_as_special(spec: Spec, pieces: Sequence[str]) -> Spec:
-    return replace(
-        spec, added_tokens=(*spec.added_tokens, *(AddedToken.of_special(spec.vocab[each], each) for each in pieces))
-    )
+    flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
+    new = (AddedToken(spec.vocab[piece], piece, **flags) for piece in pieces)
+    return replace(spec, added_tokens=(*spec.added_tokens, *new))
 
 
 def change_added_tokens(spec: Spec, contents: Collection[str], **flags: bool) -> Spec:
@@ -93,9 +92,8 @@ def renumber_post_processors(spec: Spec, ids: Mapping[str, int]) -> Spec:
         if isinstance(step, BertProcessing):
             return structs.replace(step, sep=(step.sep[0], ids.get(*step.sep)), cls=(step.cls[0], ids.get(*step.cls)))
         if isinstance(step, TemplateProcessing):
-            return structs.replace(
-                step, special_tokens={name: renumbered(each) for name, each in step.special_tokens.items()}
-            )
+            tokens = {name: renumbered(token) for name, token in step.special_tokens.items()}
+            return structs.replace(step, special_tokens=tokens)
         return step
 
     return replace(spec, post_processors=tuple(map(changed, spec.post_processors)))

@@ -59,7 +59,7 @@ class Tokenizer(Displayable, view="summary:summary_html"):
             try:
                 return cls(name, key, data, callers_pool().run(key, job), path)
             except OverBudgetError as error:
-                raise ExplorerError(f"Loading this file {error.excess}.", "Export the tokenizer again.") from None
+                raise ExplorerError(f"Loading this file {error}.", "Export the tokenizer again.") from None
 
     def renamed(self, name: str) -> Tokenizer:
         return replace(self, name=name)
@@ -70,7 +70,7 @@ class Tokenizer(Displayable, view="summary:summary_html"):
         try:
             return self._as_key_press(job) if typing and chars <= _TYPING_CHARS else job(callers_pool())
         except OverBudgetError as error:
-            cause = f"It {error.excess} and was stopped. The likely cause is {self.outline.suspect}."
+            cause = f"It {error} and was stopped. The likely cause is {self.outline.suspect}."
             raise ExplorerError(cause, "Mend the file, or try a shorter text.", subject=self.name) from None
 
     def _run_in[T](self, budget: Budget, function: Callable[..., T], args: tuple[Any, ...], pool: Pool) -> T:

@@ -11,15 +11,8 @@ _ONE_SIGN = r"[^\r\n\p{L}\p{N}]?"
 _WHITESPACE = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 _UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 GPT4 = "|".join([_CONTRACTION, _ONE_SIGN + r"\p{L}+", r"\p{N}{1,3}", r" ?[^\s\p{L}\p{N}]+[\r\n]*", _WHITESPACE])
-GPT4O = "|".join(
-    [
-        f"{_ONE_SIGN}{_UPPER}*{_LOWER}+{_CONTRACTION}?",
-        f"{_ONE_SIGN}{_UPPER}+{_LOWER}*{_CONTRACTION}?",
-        r"\p{N}{1,3}",
-        r" ?[^\s\p{L}\p{N}]+[\r\n/]*",
-        _WHITESPACE,
-    ]
-)
+_CASED_WORDS = [f"{_ONE_SIGN}{word}{_CONTRACTION}?" for word in (f"{_UPPER}*{_LOWER}+", f"{_UPPER}+{_LOWER}*")]
+GPT4O = "|".join([*_CASED_WORDS, r"\p{N}{1,3}", r" ?[^\s\p{L}\p{N}]+[\r\n/]*", _WHITESPACE])
 
 
 def split_on(pattern: str) -> Split:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from explorer.errors import ExplorerError
 from explorer.tokenizer.components import Component, Metaspace, Replace
 
 
@@ -63,6 +64,14 @@ def escaped(data: bytes) -> str:
 
 def unescaped(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        cause = f"The text holds a lone surrogate (U+{ord(text[error.start]):04X}), which no tokenizer accepts."
+        raise ExplorerError(cause, "It was probably read with the wrong encoding.") from None
 
 
 def is_whole_text(data: bytes) -> bool:

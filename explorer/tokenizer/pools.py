@@ -29,4 +29,4 @@ def run_isolated[T](task: str, budget: Budget, function: Callable[..., T], *args
     try:
         return callers_pool().run(task, job)
     except OverBudgetError as error:
-        raise ExplorerError(f"{task} {error.excess} and was stopped.", "Try a smaller or simpler input.") from None
+        raise ExplorerError(f"{task} {error} and was stopped.", "Try a smaller or simpler input.") from None

@@ -58,10 +58,6 @@ class AddedToken(Struct, frozen=True):
     normalized: bool
     special: bool
 
-    @classmethod
-    def of_special(cls, token_id: int, content: str) -> AddedToken:
-        return cls(token_id, content, single_word=False, lstrip=False, rstrip=False, normalized=False, special=True)
-
 
 class Truncation(Struct, frozen=True, kw_only=True):
     direction: Direction = "Right"

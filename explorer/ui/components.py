@@ -11,7 +11,7 @@ from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from explorer.ui.session import look, tab_state
-from explorer.views.assets import VIEW_SHEETS, script, styles
+from explorer.views.embed import VIEW_SHEETS, script, styles
 
 
 @cache

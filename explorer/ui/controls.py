@@ -90,6 +90,18 @@ def field[T](kind: Callable[..., Any], label: str, setting: Setting[T], **more: 
     return setting.value
 
 
+def search_box(label: str, setting: Setting[str], hint: str, **more: Any) -> str:
+    return field(st.text_input, label, setting, placeholder=hint, type="search", label_visibility="collapsed", **more)
+
+
+def number_box(label: str, setting: Setting[int], least: int, most: int, **more: Any) -> int:
+    return field(st.number_input, label, setting, min_value=least, max_value=most, **more)
+
+
+def in_a_row(**more: Any) -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", **more)
+
+
 def button(label: str, key: str, act: Callback, **more: Any) -> None:
     """`act` is called before the page is drawn."""
     st.button(label, key=key, on_click=tab_state().callbacks.keep(key, act), **more)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from explorer.analysis.health import Health, check
 from explorer.analysis.health.finding import ALWAYS_REPAIRED
+from explorer.analysis.health.result import Health, check
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
 from explorer.ui.controls import field, remembered
@@ -66,7 +66,6 @@ def _add_repaired(health: Health, codes: list[str]) -> None:
         current.compare([health.tokenizer.name, name])
         current.select(name)
 
-    current.jobs.start(
-        Job("Repairing", lambda _: current.store.add(health.repair(codes).tokenizer), beside_the_original)
-    )
+    job = Job("Repairing", lambda _: current.store.add(health.repair(codes).tokenizer), beside_the_original)
+    current.jobs.start(job)
     st.rerun()

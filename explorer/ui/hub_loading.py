@@ -1,13 +1,19 @@
-"""Hub downloads for visitors, who never borrow the host's token or cache."""
+"""Hub downloads for visitors, who never borrow the host's token or cache, and what to say until one is there."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+import streamlit as st
 
 from explorer.errors import about
 from explorer.limits import MB
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import fetching, hub_address
+from explorer.ui.controls import button
 from explorer.ui.jobs import Job
+from explorer.ui.messages import said_with_buttons, say
+from explorer.ui.session import tab_state
 from explorer.ui.tab_state import TabState
 from explorer.ui.visitor_store import Reference, VisitorStore
 
@@ -69,3 +75,21 @@ def fetch_missing(current: TabState) -> None:
     for wanted in dict.fromkeys([current.chosen, *(current.compared or [])]):
         if not current.store.find(wanted) and (hub_name := hub_name_of(wanted)):
             fetch(current, wanted, hub_name)
+
+
+def show_if_missing(wanted: Reference, meanwhile: str) -> None:
+    current = tab_state()
+    if current.store.find(wanted):
+        return
+    # A link with a bare name and no digest may have meant a Hub model, or a file of the sender's.
+    may_be_on_hub = not wanted.digest and hub_address.is_hub_name(wanted.name)
+    hub_name = hub_name_of(wanted) or (wanted.name if may_be_on_hub else None)
+    if hub_name and is_downloading(current, hub_name):
+        return say("info", f"“{wanted.name}” is on its way from the Hub. {meanwhile}")
+    message = f"“{wanted.name}” is not loaded here."
+    if wanted.name in current.store.entries:
+        message += " The tokenizer that has its name is a different file."
+    with said_with_buttons("warning", f"{message} {meanwhile} Upload its file in the sidebar."):
+        if hub_name:
+            button("Get it from the Hub", f"fetch-{hash(wanted)}", partial(fetch, current, wanted, hub_name))
+        st.button("Dismiss", key=f"do-without-{hash(wanted)}", on_click=current.repoint, args=[wanted, None])

@@ -67,8 +67,6 @@ def _on_hub(current: TabState, address: hub_address.Address, digest: str) -> Ref
     """In a link with no digest, the address of any file has always stood for the tokenizer.json beside it."""
     folder, slash, file = address.file.rpartition("/")
     if not digest and file != hub_address.USUAL_FILE:
-        current.tell(
-            "info", f"This link names {file} and gives no digest, so it opens the {hub_address.USUAL_FILE} beside it."
-        )
+        current.tell("info", f"This link names {file} and gives no digest, so it opens the tokenizer.json beside it.")
         address = replace(address, file=f"{folder}{slash}{hub_address.USUAL_FILE}")
     return Reference(address.short_name, digest, str(address))

@@ -6,7 +6,7 @@ from explorer.analysis.trace.first_merges import first_merges
 from explorer.analysis.trace.merge_listing import merge_table
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import show_view
-from explorer.ui.controls import Setting, field, page_of, pager, remembered
+from explorer.ui.controls import Setting, field, in_a_row, number_box, page_of, pager, remembered, search_box
 from explorer.ui.memo import memo
 from explorer.ui.messages import say
 from explorer.ui.saving import save_button
@@ -31,40 +31,30 @@ def show_first_merges(tokenizer: Tokenizer, text: str, plain_specials: bool) -> 
     if result.agrees:
         show_view(chart_html(curve_chart(result, chosen)), key="merges-curve")
     if result.has_shortcut:
-        st.caption(
-            "This file takes a word whole if it is in the vocabulary. That shortcut is on only with every merge."
-        )
+        st.caption("This file takes a word whole if it is in the vocabulary. That needs every merge.")
 
 
 def _choose_count(merges: int) -> int:
     """A slider over round numbers, and a box for any other."""
     stops = round_counts(merges)
     count = remembered("first-merges", stops[len(stops) // 2], range(merges + 1))
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with in_a_row(gap="medium"):
         label = "Keep only the first N merges, as if training had stopped there"
         slider = Setting(f"first-merges-of-{merges}", count.value, count.change)
         field(st.select_slider, label, slider, options=sorted({*stops, count.value}), format_func="{:,}".format)
-        return field(st.number_input, "N", count, min_value=0, max_value=merges, width=150)
+        return number_box("N", count, 0, merges, width=150)
 
 
 def show_merge_table(tokenizer: Tokenizer) -> None:
-    query = field(
-        st.text_input,
-        "Search the merges",
-        remembered("merge-query", ""),
-        placeholder="Part of a piece, a pair such as “t h”, or a rank",
-        max_chars=_QUERY_CHARS,
-        type="search",
-        live=True,
-        label_visibility="collapsed",
-    )
+    hint = "Part of a piece, a pair such as “t h”, or a rank"
+    query = search_box("Search the merges", remembered("merge-query", ""), hint, max_chars=_QUERY_CHARS, live=True)
     page = page_of("merge-page", (tokenizer.key, query))
     found = merge_table(tokenizer, query, (page.value - 1) * _PAGE_ROWS, _PAGE_ROWS)
     if not found.matches:
         say("info", "No merge matches this search.")
         return
     st.dataframe(merge_table_frame(found, tokenizer.outline.spelling), hide_index=True, height=360)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with in_a_row():
         st.text(counted(found.matches, "merge"))
         pager(found.matches, _PAGE_ROWS, page)
         save_button("Download CSV", "merges.csv", lambda: csv_bytes(merge_table(tokenizer, query).table))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from explorer.errors import ExplorerError, InternalError
+from explorer.ui.controls import in_a_row
 from explorer.ui.session import tab_state
 from explorer.ui.tab_state import Tone
 from explorer.views.markup import html
@@ -27,7 +28,7 @@ def errors_shown() -> Iterator[None]:
 
 @contextmanager
 def said_with_buttons(tone: Tone, message: str) -> Iterator[None]:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with in_a_row(gap="xsmall"):
         say(tone, message)
         yield
 

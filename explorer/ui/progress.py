@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.ui.controls import button
+from explorer.ui.controls import button, in_a_row
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons
 from explorer.ui.session import tab_state
@@ -29,7 +29,7 @@ def _watch() -> None:
 
 def _show(job: Job[Any]) -> None:
     with st.container(border=True, gap="xsmall", key=f"job-{id(job)}"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with in_a_row(wrap=False):
             st.text(f"{job.title}…\n{job.doing}".strip(), width="stretch")
             button("Cancel", f"cancel-{id(job)}", job.cancel)
         st.progress(job.share)

@@ -64,15 +64,12 @@ def middleware() -> list[Middleware]:
 
 def _warm_up() -> None:
     """Start typing workers while the browser is still opening."""
-    for tokenizer in visitor_store.offered[:_WARMED] or [visitor_store.bundled(DEFAULT_TOKENIZER)]:
+    offered = visitor_store.offered
+    for tokenizer in offered[:_WARMED] or [visitor_store.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
-    if (
-        len(visitor_store.offered) > 1
-    ):  # the worker that read them all holds a second copy of each, which may never be used
+    if len(offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
         FOREGROUND.stop_idle()
-        Tokenizer.from_bytes(
-            visitor_store.offered[0].data, visitor_store.offered[0].name
-        )  # but the selected one will be
+        Tokenizer.from_bytes(offered[0].data, offered[0].name)  # but the selected one will be
     # pandas takes a second to import: best after the first page is up, and before anyone wants a table.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

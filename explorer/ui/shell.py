@@ -5,16 +5,16 @@ from pathlib import Path
 
 import streamlit as st
 
+from explorer.ui.hub_loading import show_if_missing
 from explorer.ui.links import follow_link
 from explorer.ui.messages import errors_shown, show_notices
-from explorer.ui.missing import show_if_missing
 from explorer.ui.navigation import current_page
 from explorer.ui.progress import show_progress
 from explorer.ui.saving import forget_presses
 from explorer.ui.session import for_visitor, tab_state
 from explorer.ui.sidebar import sidebar
 from explorer.ui.tab import recognise_tab, tell_tab
-from explorer.views.assets import colour_variables
+from explorer.views.embed import colour_variables
 
 _HERE = Path(__file__).parent
 

@@ -72,15 +72,9 @@ def _hub(current: TabState) -> None:
         except ExplorerError as error:
             current.tell("error", str(error))
 
-    placeholder = "Choose, or type owner/name"
-    always_empty = Setting("hub-name", "", add)
-    menu(
-        "Add from Hugging Face",
-        list(hub_address.WELL_KNOWN),
-        always_empty,
-        placeholder=placeholder,
-        accept_new_options=True,
-    )
+    names, always_empty = list(hub_address.WELL_KNOWN), Setting("hub-name", "", add)
+    hint = "Choose, or type owner/name"
+    menu("Add from Hugging Face", names, always_empty, placeholder=hint, accept_new_options=True)
 
 
 def _manage(current: TabState) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from explorer.analysis.trace.passage import PASSAGE_CHARS, passage, passage_count
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.components import component
-from explorer.ui.controls import field, remembered
+from explorer.ui.controls import in_a_row, number_box, remembered
 from explorer.ui.memo import memo
 from explorer.ui.session import look
 from explorer.views.stepper import SHEETS, stepper
@@ -26,16 +26,8 @@ def show_stepper(
     chosen = remembered(name, 1, range(1, count + 1))
     number = chosen.value
     if count > 1:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            field(
-                st.number_input,
-                "Passage",
-                chosen,
-                min_value=1,
-                max_value=count,
-                width=140,
-                label_visibility="collapsed",
-            )
+        with in_a_row():
+            number_box("Passage", chosen, 1, count, width=140, label_visibility="collapsed")
             first, last = (number - 1) * PASSAGE_CHARS + 1, min(number * PASSAGE_CHARS, len(text))
             st.caption(f"Passage {number:,} of {count:,}: characters {first:,} to {last:,}")
     data = _stepper_data(tokenizer, text, number - 1, position, plain_specials) | {"look": look()}

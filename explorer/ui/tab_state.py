@@ -73,10 +73,8 @@ class TabState:
     @property
     def selected(self) -> str:
         """The chosen tokenizer's name. While that is missing another stands in, which nobody could take for it."""
-        entries = self.store.entries
-        return self.store.find(self.chosen) or min(
-            entries, key=lambda name: (name == self.chosen.name, entries[name].own)
-        )
+        entries, wanted = self.store.entries, self.chosen
+        return self.store.find(wanted) or min(entries, key=lambda name: (name == wanted.name, entries[name].own))
 
     @property
     def tokenizer(self) -> Tokenizer:

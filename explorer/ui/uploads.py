@@ -40,14 +40,8 @@ def uploader(
             for file in files:
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
-    st.file_uploader(
-        label,
-        accept_multiple_files=True,
-        key=widget_key,
-        on_change=tab_state().callbacks.keep(widget_key, hand_over),
-        help=help,
-        max_upload_size=most_bytes // MB,
-    )
+    wiring: dict[str, Any] = {"key": widget_key, "on_change": tab_state().callbacks.keep(widget_key, hand_over)}
+    st.file_uploader(label, accept_multiple_files=True, help=help, max_upload_size=most_bytes // MB, **wiring)
 
 
 def one_by_one(uploads: Sequence[Upload], job: Job[Any]) -> Iterator[Upload]:

@@ -180,9 +180,8 @@ class VisitorStore:
         if growth <= 0:
             return
         if self.size + growth > limits.VISITOR_BYTES:
-            raise limits.over_limit(
-                "With this, what you have added", limits.VISITOR_BYTES, "bytes", "Remove something first."
-            )
+            what = "With this, what you have added"
+            raise limits.over_limit(what, limits.VISITOR_BYTES, "bytes", "Remove something first.")
         self._make_room_on_server(self, growth)
 
 

@@ -13,7 +13,7 @@ from explorer.ui.tab_state import TabState
 from explorer.ui.visitor_store import VisitorStore
 
 _lock = threading.Lock()
-# By visitor, the latest last. An open tab's tab also lives in its session, however many there are.
+# By visitor, the latest last. An open tab's state also lives in its session, however many there are.
 _recent: TTLCache[str, list[TabState]] = TTLCache(limits.VISITORS, limits.VISITOR_IDLE_SECONDS)
 _by_secret: WeakValueDictionary[str, TabState] = WeakValueDictionary()
 

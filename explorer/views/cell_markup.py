@@ -15,7 +15,7 @@ from explorer.analysis.segmentation.result import Segmentation
 from explorer.arrays import Ints
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views import palette
-from explorer.views.assets import MOST_IN_BADGE
+from explorer.views.embed import MOST_IN_BADGE
 from explorer.views.marks import detached_html, joins_at, label, text_html
 
 Chips = Literal["ids", "pieces", "bytes"]
@@ -114,11 +114,10 @@ def _with_removals(text: str, cell: Cell, removed: set[int], style: Style) -> It
     """A mark that was stripped from its letter is drawn beside it, or the text would look intact."""
     for is_removed, positions in groupby(range(cell.start, cell.end), removed.__contains__):
         run = "".join(text[position] for position in positions)
-        yield (
-            _untokenized_html(run, "removed", style, " stripped")
-            if is_removed
-            else text_html(run, style.show_invisible)
-        )
+        if is_removed:
+            yield _untokenized_html(run, "removed", style, " stripped")
+        else:
+            yield text_html(run, style.show_invisible)
 
 
 def labelled_html(attributes: str, token_id: int, piece: Piece, style: Style) -> str:

@@ -72,9 +72,7 @@ class Axis:
         return ((self.share(value), self.label(value)) for value in values)
 
     def label(self, value: float) -> str:
-        size, suffix = next(
-            unit for unit in ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, "")) if value >= unit[0] or unit[0] == 1
-        )
+        size, suffix = next((unit for unit in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if value >= unit[0]), (1, ""))
         return f"{value:.0%}" if self.is_share else f"{value / size:g}{suffix}"
 
 
@@ -131,32 +129,22 @@ def lines(title: str, series: Mapping[str, Line], x: Axis, y: Axis, rule: int | 
     """Each line holds its value until its next point. `rule` is an x at which to draw a dashed line."""
     x = x.over(np.concatenate([[] if rule is None else [rule], *(xs for xs, _ in series.values())]))
     y = y.over(np.concatenate([ys for _, ys in series.values()]))
-    axes = [
-        _upright(y),
-        *(_text(share, _HEIGHT + 12, text) for share, text in x.ticks()),
-        _text(0.5, _HEIGHT + 30, x.title),
-    ]
+    ticks = (_text(share, _HEIGHT + 12, text) for share, text in x.ticks())
+    axes = [_upright(y), *ticks, _text(0.5, _HEIGHT + 30, x.title)]
     legend, dots = dict(zip(series, cycle(palette.CATEGORIES), strict=False)), []
     for name, (xs, ys) in series.items():
         # Points spaced evenly on a log scale are all that the eye can tell apart.
-        kept = (
-            np.unique(np.geomspace(1, len(xs), _MOST_POINTS).round().astype(int)) - 1
-            if len(xs) > _MOST_POINTS
-            else slice(None)
-        )
-        path = ""
+        spaced_out = np.unique(np.geomspace(1, max(len(xs), 1), _MOST_POINTS).round().astype(int)) - 1
+        kept, path = spaced_out if len(xs) > _MOST_POINTS else slice(None), ""
         for x_value, y_value in zip(xs[kept].tolist(), ys[kept].tolist(), strict=True):
             across, down = x.share(x_value), _HEIGHT * (1 - y.share(y_value))
             path += f"H{across:.4f}V{down:.1f}" if path else f"M{across:.4f} {down:.1f}"
             tip = f"{name}\n{x.title}: {x_value:,}\n{y.title}: {y_value:{'.1%' if y.is_share else ','}}"
             dot = html(t'cx="{across:.2%}" cy="{down:.1f}" r="1.5" fill="{legend[name]}"')
             dots.append((tip, html(t'<circle {dot} stroke="transparent" stroke-width="10"/>')))
-        axes.append(
-            html(
-                t'<svg viewBox="0 0 1 {_HEIGHT}" preserveAspectRatio="none" overflow="visible"><path d="{path}" '
-                t'fill="none" stroke="{legend[name]}" stroke-width="2" vector-effect="non-scaling-stroke"/></svg>'
-            )
-        )
+        stroke = html(t'fill="none" stroke="{legend[name]}" stroke-width="2" vector-effect="non-scaling-stroke"')
+        stretched = html(t'viewBox="0 0 1 {_HEIGHT}" preserveAspectRatio="none" overflow="visible"')
+        axes.append(html(t'<svg {stretched}><path d="{path}" {stroke}/></svg>'))
     if rule is not None:
         across = x.share(rule)
         axes.append(html(t'<line x1="{across:.2%}" x2="{across:.2%}" y2="100%" stroke="gray" stroke-dasharray="5 4"/>'))
@@ -176,20 +164,16 @@ def chart_html(chart: Chart, as_image: bool = False, action: str = "", picked: C
         )
         picture = html(t'<img src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" alt="{chart.title}">')
     else:
-        marks = (
-            html(
-                t'<g class="{"faded" if picked and place not in picked else ""}" data-tip="{tip}" {sends}>{shapes}</g>'
-            )
-            for place, (tip, shapes) in enumerate(chart.marks)
-            for sends in [html(t'data-action="{action}" data-value="{place}"') if action else None]
-        )
+        marks = []
+        for place, (tip, shapes) in enumerate(chart.marks):
+            look = "faded" if picked and place not in picked else ""
+            sends = html(t'data-action="{action}" data-value="{place}"') if action else None
+            marks.append(html(t'<g class="{look}" data-tip="{tip}" {sends}>{shapes}</g>'))
         picture = html(
             t'<div style="padding:{_ROOM_ABOVE}px {_ROOM_RIGHT}px {chart.room_below}px {chart.room_left}px">'
             t'<svg width="100%" {size} role="img" aria-label="{chart.title}">{chart.axes}{marks}</svg></div>'
         )
-    legend = (
-        html(t'<span><span style="color:{colour}">■</span> {name}</span> ') for name, colour in chart.legend.items()
-    )
+    legend = (html(t'<span><b style="color:{colour}">■</b> {name}</span> ') for name, colour in chart.legend.items())
     return html(
         t'<figure class="chart" data-testid="chart"><figcaption>{chart.title}</figcaption>{picture}'
         t'<div class="legend">{legend}</div></figure>'

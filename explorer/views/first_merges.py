@@ -35,15 +35,10 @@ def first_merges_html(result: FirstMerges) -> Markup:
 def merge_table_frame(found: MergeListing, spelling: Spelling) -> pd.DataFrame:
     """The rows with their pieces made readable."""
     plain = Speller(spelling).plain
-    rows = [
-        (row.rank, plain(row.left), plain(row.right), plain(row.piece), label(row.piece), row.id) for row in found.rows
-    ]
+    rows = [(row.rank, *map(plain, (row.left, row.right, row.piece)), label(row.piece), row.id) for row in found.rows]
     frame = pd.DataFrame(rows, columns=["Rank", "Left", "Right", "Makes", "Raw", "Id"])
-    if any(row.replaced_by for row in found.rows):
-        frame["Note"] = [
-            f"unused: repeated at rank {row.replaced_by:,}" if row.replaced_by else "" for row in found.rows
-        ]
-    return frame
+    notes = [f"unused: repeated at rank {row.replaced_by:,}" if row.replaced_by else "" for row in found.rows]
+    return frame.assign(Note=notes) if any(notes) else frame
 
 
 def merge_table_html(found: MergeListing) -> Markup:

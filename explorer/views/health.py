@@ -2,7 +2,9 @@
 
 from markupsafe import Markup
 
-from explorer.analysis.health import Finding, Health, Repair
+from explorer.analysis.health.finding import Finding
+from explorer.analysis.health.repair import Repair
+from explorer.analysis.health.result import Health
 from explorer.views.chips import code, entry_chips
 from explorer.views.markup import NOTHING, html, paragraph, spaced
 from explorer.wording import counted
@@ -47,11 +49,8 @@ def health_body(health: Health, links: bool = False) -> Markup:
 
 def _finding_html(finding: Finding, number: int, links: bool) -> Markup:
     def link(action: str, text: str) -> Markup:
-        return (
-            html(t' <button class="link" data-action="{action}" data-value="{number}">{text}</button>')
-            if links
-            else NOTHING
-        )
+        button = t' <button class="link" data-action="{action}" data-value="{number}">{text}</button>'
+        return html(button) if links else NOTHING
 
     def labelled(name: str, content: str) -> Markup:
         return html(t'<span class="quiet">{name}</span> {content}')

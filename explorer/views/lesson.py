@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from markupsafe import Markup
 
-from explorer.analysis.lessons.figures import Listing, Quantity, Value
+from explorer.analysis.lessons.figures import Items, Quantity, Value
 from explorer.analysis.lessons.lesson import Lesson
-from explorer.analysis.lessons.prose import Figure, Prose, Run
+from explorer.analysis.lessons.prose import Figure, Phrase, Prose
 from explorer.views.chips import chip, colour
 from explorer.views.marks import label
 from explorer.views.markup import html, spaced
@@ -28,7 +28,7 @@ def outro_body(lesson: Lesson, values: Values) -> Markup:
 
 
 def _prose_html(prose: Prose, values: Values) -> Iterator[Markup]:
-    def part_html(part: Run | Figure) -> str:
+    def part_html(part: Phrase | Figure) -> str:
         if isinstance(part, Figure):
             return _value_html(values.get(part))
         tag = {"bold": "b", "code": "code"}.get(part.style)
@@ -39,10 +39,10 @@ def _prose_html(prose: Prose, values: Values) -> Iterator[Markup]:
 
 def _value_html(value: Value | None) -> Markup:
     """None is a figure that could not be worked out."""
-    if isinstance(value, Listing) and value.items:
+    if isinstance(value, Items) and value.items:
         chips = [chip(label(item, 20), f"c{colour(index)}") for index, item in enumerate(value.items)]
         return spaced([*chips, "…"] if value.more else chips)
-    if isinstance(value, Listing):
+    if isinstance(value, Items):
         value = "nothing"
     elif isinstance(value, Quantity):
         value = counted(*value)

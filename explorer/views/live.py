@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from markupsafe import Markup
+
 from explorer import limits
 from explorer.analysis.comparison.result import Comparison
 from explorer.analysis.decoding.result import round_trip
@@ -23,7 +25,7 @@ from explorer.views.markup import html, problem
 from explorer.views.options import Options
 from explorer.views.round_trip import round_trip_html
 from explorer.views.token_detail import detail_html
-from explorer.views.tokens import paint
+from explorer.views.tokens import Painting, paint
 from explorer.views.window import window
 from explorer.wording import counted
 
@@ -110,20 +112,13 @@ class LiveView:
         panels, looks = [], set() if marked is None or not len(marked) else {"disputed"}
         for tokenizer, shown in zip(tokenizers, self._shown, strict=True):
             if isinstance(shown, ExplorerError):
-                panels.append(_failed_panel(tokenizer, shown))
+                name = html(t'<b class="name">{tokenizer.name}</b>')
+                panels.append(_panel(name, problem(str(shown)), None, Painting()))
                 continue
             painting = paint(shown, start, end, style, marked)
             looks |= painting.looks
-            panels.append(
-                {
-                    "heading": headings.pop(0),
-                    "notes": notes_html(shown, style.as_model_input, has_standing=marked is not None),
-                    "count": shown.count,
-                    "cells": painting.cells,
-                    "starts": painting.starts,
-                    "chips": painting.chips,
-                }
-            )
+            notes = notes_html(shown, style.as_model_input, has_standing=marked is not None)
+            panels.append(_panel(headings.pop(0), notes, shown.count, painting))
         return reply | {"start": start, "end": end, "panels": panels, "legend": legend_html(looks)}
 
     def _segment(self, tokenizer: Tokenizer, options: Options) -> Segmentation | ExplorerError:
@@ -139,9 +134,9 @@ class LiveView:
             return error
 
 
-def _failed_panel(tokenizer: Tokenizer, error: ExplorerError) -> Reply:
-    heading, notes = html(t'<b class="name">{tokenizer.name}</b>'), problem(str(error))
-    return {"heading": heading, "notes": notes, "count": None, "cells": [], "starts": [], "chips": []}
+def _panel(heading: Markup, notes: Markup, count: int | None, painting: Painting) -> Reply:
+    painted = {"cells": painting.cells, "starts": painting.starts, "chips": painting.chips}
+    return {"heading": heading, "notes": notes, "count": count} | painted
 
 
 def _disagreement(spans: Ints, position: int, step: int) -> Reply:

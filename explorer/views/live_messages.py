@@ -42,9 +42,8 @@ class Question(Struct):
 
 def parse(message: Mapping[str, object]) -> Update | Question:
     try:
-        return (
-            msgspec.convert(message, Update) if message.get("ask") == "update" else msgspec.convert(message, Question)
-        )
+        is_update = message.get("ask") == "update"
+        return msgspec.convert(message, Update) if is_update else msgspec.convert(message, Question)
     except msgspec.ValidationError, AttributeError:
         raise not_understood() from None
 

@@ -5,8 +5,8 @@ from itertools import accumulate, takewhile
 
 from markupsafe import Markup
 
-from explorer.analysis.pipeline import Pipeline, Stage
-from explorer.analysis.pipeline.stages import Item, Sentence
+from explorer.analysis.pipeline.result import Pipeline
+from explorer.analysis.pipeline.stages import Item, Sentence, Stage
 from explorer.views.captions import loss_note, unseen_notes
 from explorer.views.chips import chip, code, colour
 from explorer.views.marks import change_html, label, text_html
@@ -26,10 +26,8 @@ def pipeline_body(pipeline: Pipeline) -> Markup:
     for stage in pipeline.stages:
         notes = [problem(stage.problem)]
         if stage.name == "model":
-            notes = [
-                problem(loss_note(segmentation)),
-                *(paragraph(note, "loss") for note in unseen_notes(segmentation)),
-            ]
+            unseen = (paragraph(note, "loss") for note in unseen_notes(segmentation))
+            notes = [problem(loss_note(segmentation)), *unseen]
         if stage is pipeline.stages[-1] and pipeline.round_trip and segmentation.text:
             notes.append(quiet("The post-processor's tokens were left out of the decoding." if framed else None))
             notes.append(html(t"<div>{round_trip_html(pipeline.round_trip, is_open=False)}</div>"))

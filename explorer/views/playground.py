@@ -7,7 +7,7 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import load_all
 from explorer.tokenizer.sources.bundled import DEFAULT_TOKENIZER, catalog
-from explorer.views.assets import script, styles
+from explorer.views.embed import script, styles
 from explorer.views.live import LiveView, browser_setup
 from explorer.views.live_messages import not_understood
 from explorer.views.options import Options
@@ -16,9 +16,7 @@ try:
     import anywidget
     import traitlets
 except ImportError:
-    raise ExplorerError(
-        "The playground needs anywidget.", "Install the `notebook` extra, or anywidget itself."
-    ) from None
+    raise ExplorerError("The playground needs anywidget.", "Install it, or the `notebook` extra.") from None
 
 
 class Playground(anywidget.AnyWidget):

@@ -14,15 +14,10 @@ def summary_body(tokenizer: Tokenizer) -> Markup:
     outline = tokenizer.outline
     specials = list(outline.special_tokens.values())
     stages = {stage.replace("_", "-").capitalize(): ", ".join(types[:8]) for stage, types in outline.stages.items()}
-    values = {
-        "Model": ("byte-level " if outline.spelling.byte_level else "") + outline.model,
-        "Size": counted(outline.vocab_size, "token")
-        + (f", {counted(outline.merges, 'merge')}" if outline.merges else ""),
-        **stages,
-        "Special": spaced(
-            [*(code(each, 24) for each in specials[:_MOST_SPECIALS]), *and_more(len(specials) - _MOST_SPECIALS)]
-        ),
-    }
+    size = [counted(outline.vocab_size, "token"), *([counted(outline.merges, "merge")] if outline.merges else [])]
+    named = [*(code(each, 24) for each in specials[:_MOST_SPECIALS]), *and_more(len(specials) - _MOST_SPECIALS)]
+    model = f"byte-level {outline.model}" if outline.spelling.byte_level else outline.model
+    values = {"Model": model, "Size": ", ".join(size), **stages, "Special": spaced(named)}
     return facts({name: value or Markup('<span class="quiet">none</span>') for name, value in values.items()})
 
 

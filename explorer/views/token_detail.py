@@ -30,10 +30,8 @@ def detail_html(segmentation: Segmentation, key: int, count: int, links: bool) -
         for token_id, start, end, kind in zip(ids, starts, ends, kinds, strict=True)
     ]
     covered = source.text[min(starts) : max(ends)]
-    points = " · ".join(map(code_point, covered[:_MOST_CODE_POINTS])) + (
-        " …" if len(covered) > _MOST_CODE_POINTS else ""
-    )
-    return _table(rows, links) + quiet(points or "Not in the text: the pipeline put it in.")
+    points, more = " · ".join(map(code_point, covered[:_MOST_CODE_POINTS])), " …" if covered[_MOST_CODE_POINTS:] else ""
+    return _table(rows, links) + quiet(points + more or "Not in the text: the pipeline put it in.")
 
 
 def _frame_detail(segmentation: Segmentation, index: int, links: bool) -> Markup:
@@ -51,14 +49,9 @@ def _row(token_id: int, piece: Piece, kind: Kind, span: str, links: bool, positi
     role = "post-processor" if kind == Kind.TEMPLATE else kind.label
     cells = [token_id, code(piece.raw), code(piece.text), html(t"<code>{hex_bytes(piece.data)}</code>"), role, span]
     if links:
-        targets = {"merges": position, "vocabulary": token_id}
-        cells.append(
-            spaced(
-                html(t'<button class="link" data-open="{page}" data-value="{value}">{page.capitalize()}</button>')
-                for page, value in targets.items()
-                if value is not None
-            )
-        )
+        targets = {"vocabulary": token_id} if position is None else {"merges": position, "vocabulary": token_id}
+        button = Markup('<button class="link" data-open="{}" data-value="{}">{}</button>')
+        cells.append(spaced(button.format(page, value, page.capitalize()) for page, value in targets.items()))
     return html(t"<tr>{(html(t'<td>{cell}</td>') for cell in cells)}</tr>")
 
 

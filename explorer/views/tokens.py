@@ -7,6 +7,7 @@ from markupsafe import Markup
 from explorer.analysis.segmentation.cells import cells, tokens_in
 from explorer.analysis.segmentation.result import Segmentation
 from explorer.arrays import Ints
+from explorer.tokenizer.outline import Slot
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views.cell_markup import Style, cells_html, hex_bytes, labelled_html
 from explorer.views.chips import and_more, chip, colour
@@ -36,19 +37,18 @@ def paint(segmentation: Segmentation, start: int, end: int, style: Style, marked
     if at_start:
         painter.padding(left=True, position=0)
     if text_slot is None:  # a post-processor that leaves the text out
-        painter.sequence(0, 0, start, end, marked, kept=range(0))
+        painter.sequence(Slot(0, 0, 0), (start, end), marked, kept=range(0), pinned=None)
     for index, slot in enumerate(slots):
         before = text_slot is not None and index < text_slot
         if index == text_slot:
-            painter.sequence(0, slot.type_id, start, end, marked, painter.kept(0))
+            painter.sequence(slot, (start, end), marked, painter.kept(0), pinned=None)
         elif not (at_start if before else at_end):
             continue
         elif slot.sequence is None:
             painter.frame_token(-1 - index, slot.id, slot.type_id, Kind.TEMPLATE, start if before else end)
         else:
             length = len(segmentation.sequences[slot.sequence].text)
-            kept = painter.kept(slot.sequence)
-            painter.sequence(slot.sequence, slot.type_id, 0, length, None, kept, pinned=start if before else end)
+            painter.sequence(slot, (0, length), None, painter.kept(slot.sequence), pinned=start if before else end)
     if at_end:
         painter.padding(left=False, position=end)
     return painter.painting
@@ -63,13 +63,11 @@ class _Painter:
         return self.model_input.kept[sequence] if self.model_input else range(SECOND_SEQUENCE)
 
     def padding(self, left: bool, position: int) -> None:
-        if not self.model_input or self.model_input.pad_left != left:
-            return
         key, padding = -1 - len(self.segmentation.template), self.segmentation.tokenizer.outline.padding
+        if not padding or not self.model_input or self.model_input.pad_left != left:
+            return
         for _ in range(min(self.model_input.padding, _MOST_PADDING)):
-            self.frame_token(
-                key, self.model_input.pad_id, padding.pad_type_id if padding else 0, Kind.PADDING, position
-            )
+            self.frame_token(key, padding.pad_id, padding.pad_type_id, Kind.PADDING, position)
 
     def frame_token(self, key: int, token_id: int, type_id: int, kind: Kind, position: int) -> None:
         piece = self.segmentation.tokenizer.outline.frame_pieces[token_id]
@@ -80,27 +78,17 @@ class _Painter:
         if self.style.chips:
             self.painting.chips.append(self._chip(key, token_id, piece, kind.label, type_id))
 
-    def sequence(
-        self,
-        number: int,
-        type_id: int,
-        start: int,
-        end: int,
-        marked: Ints | None,
-        kept: range,
-        pinned: int | None = None,
-    ) -> None:
+    def sequence(self, slot: Slot, span: tuple[int, int], marked: Ints | None, kept: range, pinned: int | None) -> None:
         """`pinned` is the position in the first text at which a second text is shown."""
+        number, type_id, (start, end) = slot.sequence or 0, slot.type_id, span
         source, base, painting = self.segmentation.sequences[number], number * SECOND_SEQUENCE, self.painting
         found = cells(source.text, source.alignment, start, end)
         painting.cells += cells_html(source, found, self.style, base, kept, marked, painting.looks)
         painting.starts += [cell.start for cell in found] if pinned is None else [pinned] * len(found)
         if self.style.chips:
             tokens, chosen = source.alignment, tokens_in(source.alignment, start, end)
-            shown = chosen[:_MOST_CHIPS]
-            for index, token_id, kind in zip(
-                shown.tolist(), tokens.ids[shown].tolist(), tokens.kinds[shown].tolist(), strict=True
-            ):
+            columns = (column[:_MOST_CHIPS].tolist() for column in (chosen, tokens.ids[chosen], tokens.kinds[chosen]))
+            for index, token_id, kind in zip(*columns, strict=True):
                 look = f"c{colour(index)} {_KIND_LOOKS[kind]}{'' if index in kept else ' cut'}"
                 painting.chips.append(self._chip(base + index, token_id, tokens.pieces[token_id], look, type_id))
             painting.chips += and_more(len(chosen) - _MOST_CHIPS)

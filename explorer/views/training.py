@@ -7,8 +7,8 @@ import numpy as np
 from markupsafe import Markup
 
 from explorer import limits
-from explorer.analysis.train import Training
 from explorer.analysis.train.records import SampleToken
+from explorer.analysis.train.result import Training
 from explorer.views import palette
 from explorer.views.chips import colour
 from explorer.views.embed import embed
@@ -89,9 +89,8 @@ def _painted(tokens: tuple[SampleToken, ...], standalone: bool = False) -> list[
                 css = f"background-color:{palette.LIGHT_TOKENS[shade]};color:{palette.LIGHT_INK}"
         origin = f"made by merge {token.born:,}" if token.born else "in the alphabet"
         tip = f"id {token.id}   {label(token.text)}   {origin if token.kind != 'unknown' else 'unknown'}"
-        painted.append(
-            (token, html(t'<span class="{classes}" title="{tip}" style="{css}">{text_html(token.text)}</span>'))
-        )
+        cell = html(t'<span class="{classes}" title="{tip}" style="{css}">{text_html(token.text)}</span>')
+        painted.append((token, cell))
     return painted
 
 
@@ -102,8 +101,6 @@ def _colours(tokens: tuple[SampleToken, ...]) -> dict[SampleToken, int]:
     starting_at: dict[int, int] = {}
     for token in sorted((token for token in tokens if token.born), key=lambda token: token.born):
         taken = (ending_at.get(token.start), starting_at.get(token.end))
-        choices = map(colour, count(token.born))
-        colours[token] = starting_at[token.start] = ending_at[token.end] = next(
-            each for each in choices if each not in taken
-        )
+        free = next(each for each in map(colour, count(token.born)) if each not in taken)
+        colours[token] = starting_at[token.start] = ending_at[token.end] = free
     return colours

@@ -37,11 +37,7 @@ class Budget:
 
 
 class OverBudgetError(Exception):
-    """A job took too long, took too much memory, or crashed its process twice running."""
-
-    def __init__(self, excess: str) -> None:
-        super().__init__(excess)
-        self.excess = excess  # such as "took more than 3 seconds"
+    """A job used too much, or crashed its process twice running. It says how, as in "took more than 3 seconds"."""
 
 
 class WorkerLostError(Exception):

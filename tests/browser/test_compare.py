@@ -65,7 +65,7 @@ def test_own_files_with_a_column_a_bad_file_and_a_reload(visit):
     table = "title;review\r\n=1 or 2;日本語のテキストです\r\n".encode("utf-8-sig")
     visit.add_files(("a.csv", table), ("b.txt", b"caf\xe9 noir"))
     summary = visit.page.get_by_test_id("corpus-summary")
-    expect(visit.messages.filter(has_text="a.csv: Name the column")).to_be_visible()
+    expect(visit.messages.filter(has_text="a.csv: It is not clear where its text is. Name the column")).to_be_visible()
     expect(visit.messages.filter(has_text="b.txt: It is not valid UTF-8")).to_be_visible()
     expect(summary).to_have_count(0)
     visit.main.get_by_role("combobox", name="Column").click()

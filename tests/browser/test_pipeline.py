@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 def test_the_stages_follow_the_typing(visit):
     stages = visit.open("pipeline", tokenizer="demo-wordpiece").page.get_by_test_id("stage")
-    names = ["Added tokens", "Normalizer", "Pre-tokenizer", "Model", "Template", "Decoder"]
+    names = ["Added tokens", "Normalizer", "Pre-tokenizer", "Model", "Post-processor", "Decoder"]
     expect(stages.locator(".which b")).to_have_text(names)
     visit.input.fill("Café [MASK]")
     expect(stages.nth(1).locator("del")).to_have_text(["C", "é"])
@@ -51,7 +51,7 @@ def test_a_loss_past_what_is_shown_is_in_the_verdict(visit):
 
 
 @pytest.mark.hub
-@pytest.mark.parametrize(("page", "marks"), [("", ".cells .removed:not(.blank)"), ("pipeline", ".prose del")])
+@pytest.mark.parametrize(("page", "marks"), [("", ".cells .removed:not(.blank)"), ("pipeline", ".running del")])
 def test_stripped_marks_can_be_seen(visit, page, marks):
     visit.open(page, text="नमस्ते مُحَمَّد น้ำ").upload(hub_path("bert"))
     expect(visit.main).to_contain_text("7 characters removed")

@@ -87,7 +87,7 @@ def test_switches(visit):
     expect(visit.view).to_have_attribute("data-count", "4")
     visit.tick("Add a second text")
     visit.page.get_by_label("Second text", exact=True).fill("AC")
-    expect(visit.chips.locator("sub")).to_have_text([*"000011"])
+    expect(visit.chips.locator("small")).to_have_text([*"000011"])
 
 
 def test_typed_specials_as_plain_text_and_visible_spaces(visit):

@@ -82,7 +82,7 @@ def test_over_the_limit_no_earlier_text_is_copied_saved_or_shown(new_visit):
 def test_pipeline_follows_the_option_for_typed_special_tokens(visit):
     visit.open(tokenizer="demo-wordpiece").write("a [MASK]").tick("Treat typed special tokens")
     pre_tokenizer = visit.switch_to("Pipeline").page.get_by_test_id("stage").nth(2)
-    expect(pre_tokenizer.locator(".output code")).to_have_text(["a", "[", "mask", "]"])
+    expect(pre_tokenizer.locator(".output .chip")).to_have_text(["a", "[", "mask", "]"])
 
 
 def open_report(visit, folder):

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from explorer.cli import main
+from explorer.cli.commands import main
 from tests.analysis.health.cases import FOUR_DEFECTS, byte_bpe
 from tests.tokenizer_files import added
 

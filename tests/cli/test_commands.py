@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import click
 import pytest
 
-from explorer.cli import main
+from explorer.cli.commands import main
 from explorer.paths import ROOT
 from tests.browser.app import COMMAND, free_port, running
 

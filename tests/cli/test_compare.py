@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import explorer
 from explorer.analysis.corpus import premiums
 from explorer.analysis.overlap import overlaps
-from explorer.cli import main
+from explorer.cli.commands import main
 from explorer.views.compare.report import report_html
 from tests.tokenizer_files import bpe, tokenizer_file
 

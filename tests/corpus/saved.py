@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.corpus import CorpusFile
-from explorer.corpus.sources import Options, corpora
+from explorer.corpus.sources import ReadOptions, corpora
 
 TEXTS = ["Hello, world; it's a café", 'She said "no"\nand left', "  naïve | 中文\ttext"]
 
 
 def read(given, **options):
     """The documents of a single corpus, and its account."""
-    (corpus,) = corpora(given, Options(**options))
+    (corpus,) = corpora(given, ReadOptions(**options))
     documents, unfinished = [], ""
     for batch in corpus.batches():
         text, start = batch.data.decode(), 0

@@ -5,7 +5,8 @@ import weakref
 import pytest
 
 import explorer
-from explorer import ExplorerError, limits
+from explorer import limits
+from explorer.errors import ExplorerError
 from explorer.ui import visitors
 
 

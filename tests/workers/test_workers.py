@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 import explorer
-from explorer import ExplorerError
+from explorer.errors import ExplorerError
 from explorer.limits import MB
 from explorer.tokenizer.pools import FOREGROUND, run_isolated
 from explorer.workers import pool

@@ -12,7 +12,7 @@ from explorer.analysis.corpus.worker.words import split_and_size
 from explorer.arrays import Ints, concatenated, sums
 from explorer.corpus.batches import Batch
 from explorer.errors import about
-from explorer.tokenizer.boundaries.chunks import ChunkedBatch, Chunks, Tail
+from explorer.tokenizer.boundaries.chunks import ChunkedBatch, Tail
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pools import run_isolated
 from explorer.workers.worker import Budget
@@ -56,8 +56,10 @@ class RunningCount:
         """Count a batch, yielding the share that is done after each job."""
         chunks, tallies = parts.chunks, []
         for first, last in chunks.groups(_CHARS_A_JOB):
-            group = chunks.between(first, last)
-            tallies += self._tally(group, repeats[first:last])
+            job = chunks.between(first, last), repeats[first:last], self.worst_words
+            with about(self.tokenizer.name):
+                found, self.worst_words = self.tokenizer.run(tally, *job, chars=len(job[0].text))
+            tallies += found
             yield last / len(chunks)
         self.totals = sum((each.totals for each in tallies), self.totals)
         self._add_uses(tallies)
@@ -66,13 +68,6 @@ class RunningCount:
         tokens = sums(lengths[parts.order], np.concatenate([[0], parts.document_ends, [len(parts.order)]]))
         tokens[0] += self._unfinished_tokens
         self.document_tokens, self._unfinished_tokens = tokens[:-1], tokens[-1]
-
-    def _tally(self, group: Chunks, repeats: Ints) -> list[Tally]:
-        with about(self.tokenizer.name):
-            tallies, self.worst_words = self.tokenizer.run(
-                tally, group, repeats, self.worst_words, chars=len(group.text)
-            )
-        return tallies
 
     def _add_uses(self, tallies: list[Tally]) -> None:
         self.ids, places = np.unique(np.concatenate([self.ids, *(each.ids for each in tallies)]), return_inverse=True)

@@ -11,7 +11,7 @@ from explorer.analysis.corpus.metrics import figures
 from explorer.corpus.batches import Batch
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.errors import NoTextError
-from explorer.corpus.sources import Options, corpora
+from explorer.corpus.sources import ReadOptions, corpora
 from explorer.errors import ExplorerError, about
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.handle import Tokenizer
@@ -41,7 +41,7 @@ def measure(
     if not loaded:
         raise ExplorerError("Give at least one tokenizer to measure.")
     results: list[Result] = []
-    for each in corpora(corpus, Options(column, whole_files, by_file)):
+    for each in corpora(corpus, ReadOptions(column, whole_files, by_file)):
         with about(each.name):
             results += _measure_one(loaded, each, progress or (lambda *_: None))
     return Measurement(tuple(results))
@@ -71,17 +71,8 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
             for (a, b), kept in documents.longer.items()
             if a == index
         }
-        yield Result(
-            corpus.name,
-            count.tokenizer.name,
-            row,
-            count.ids[by_use],
-            count.uses[by_use],
-            documents.lengths[index],
-            count.worst_words,
-            longer_than,
-            corpus.reading,
-        )
+        name, ids, uses, lengths = count.tokenizer.name, count.ids[by_use], count.uses[by_use], documents.lengths[index]
+        yield Result(corpus.name, name, row, ids, uses, lengths, count.worst_words, longer_than, corpus.reading)
 
 
 def _count(batch: Batch, splitters: dict[Cuts, Splitter], counts: list[RunningCount]) -> Iterator[float]:

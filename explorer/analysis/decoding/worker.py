@@ -18,9 +18,8 @@ _DIFF_BEFORE, _DIFF_AFTER = 40, 300
 def decode_known(backend: Backend, ids: list[int], escape_bytes: bool) -> str:
     outside = [token_id for token_id in dict.fromkeys(ids) if backend.piece(token_id) is None]
     if outside:
-        raise ExplorerError(
-            f"Not in this vocabulary: {listed(map(str, outside), 10)}.", "Do the ids come from another tokenizer?"
-        )
+        named = listed(map(str, outside), 10)
+        raise ExplorerError(f"Not in this vocabulary: {named}.", "Do the ids come from another tokenizer?")
     return _decode(backend, ids) if escape_bytes else backend.decode(ids)
 
 
@@ -83,9 +82,8 @@ def _stage_at_fault(backend: Backend, text: str, alignment: Alignment, start: in
     strips = at_edge and text[start:end].isspace() and not backend.normalize(text[start:end])
     if strips or normalized.removeprefix(" ") != context:
         return "normalizer"
-    adds_space = start == end == 0 and any(
-        isinstance(step, ByteLevel) and step.add_prefix_space for step in backend.spec.before_model
-    )
+    byte_levels = (step for step in backend.spec.pre_tokenizers if isinstance(step, ByteLevel))
+    adds_space = start == end == 0 and any(step.add_prefix_space for step in byte_levels)
     takes_mark = bool(backend.spec.spelling.space_mark) and backend.spec.spelling.space_mark in text[start:end]
     in_tokens = (alignment.ends[touching].clip(max=end) - alignment.starts[touching].clip(min=start)).sum()
     return "pre-tokenizer" if adds_space or takes_mark or in_tokens < end - start else "decoder"

@@ -74,7 +74,7 @@ class Fix(NamedTuple):
     """A mechanical remedy that keeps every existing id."""
 
     change: str  # what it does, in a sentence
-    edits: tuple[Edit, ...] = ()
+    edit: Edit | None = None
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, get_args
 
 from explorer.analysis.health.finding import ALWAYS_REPAIRED, Finding, Severity
 from explorer.analysis.health.repair import Repair
-from explorer.analysis.health.worker import probing
+from explorer.analysis.health.worker import samples
 from explorer.analysis.health.worker.checks import FILE_CHECKS, PIECE_CHECKS, TEXT_CHECKS, run_checks
 from explorer.analysis.health.worker.decoder import cannot_decode, check_decoder
 from explorer.analysis.health.worker.mismatch import check_pipeline
@@ -66,7 +67,7 @@ class Health(Displayable, view="health:health_body"):
         if unknown := sorted(wanted - fixes.keys()):
             raise ExplorerError(f"There is no repair for {', '.join(unknown)}.", f"Choose from {', '.join(fixes)}.")
         chosen = [fix for code, fix in fixes.items() if code in wanted or code in ALWAYS_REPAIRED]
-        data = self.tokenizer.run(repaired_file, [edit for fix in chosen for edit in fix.edits])
+        data = self.tokenizer.run(repaired_file, [fix.edit for fix in chosen if fix.edit])
         return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data, self.tokenizer)
 
 
@@ -78,14 +79,13 @@ def _unreachable(tokenizer: Tokenizer) -> list[Finding]:
         rows += tokenizer.run(doubtful_rows, start, start + _ROWS_IN_BULK, chars=4 * min(size, _ROWS_IN_BULK))
     for start in range(0, len(rows), _ROWS_ONE_BY_ONE):
         codes |= tokenizer.run(obstacles, rows[start : start + _ROWS_ONE_BY_ONE])
-    return tokenizer.run(run_checks, [report_unreachable], codes)
+    return tokenizer.run(run_checks, [partial(report_unreachable, codes_by_row=codes)])
 
 
 def _cannot_encode(error: ExplorerError, example: str | None) -> Finding:
     remedy = f"{error.remedy} Then check again, since the checks that need to encode could not finish."
-    return Finding(
-        "cannot-encode", "error", f"This tokenizer loads but cannot encode. {error.cause}", remedy, example=example
-    )
+    message = f"This tokenizer loads but cannot encode. {error.cause}"
+    return Finding("cannot-encode", "error", message, remedy, example=example)
 
 
 class _Decoding(NamedTuple):
@@ -97,8 +97,8 @@ class _Decoding(NamedTuple):
 def _failure_to_encode(tokenizer: Tokenizer) -> Finding | None:
     trying = None
     try:
-        for trying in tokenizer.run(probing.probe_texts):
-            tokenizer.run(probing.probe, trying)
+        for trying in tokenizer.run(samples.probe_texts):
+            tokenizer.run(samples.probe, trying)
     except ExplorerError as error:
         return _cannot_encode(error, trying)
     return None

@@ -20,24 +20,24 @@ class Quantity(NamedTuple):
     noun: str
 
 
-class Listing(NamedTuple):
+class Items(NamedTuple):
     items: tuple[str, ...]
     more: bool  # whether some were left off
 
 
-Value = str | Quantity | Listing
+Value = str | Quantity | Items
 
 
 def sentence_in(language: str) -> str:
     return passage()[language][_SENTENCE]
 
 
-def _listing(items: Sequence[object]) -> Listing:
-    return Listing(tuple(map(str, items[:_MOST_LISTED])), more=len(items) > _MOST_LISTED)
+def _items(items: Sequence[object]) -> Items:
+    return Items(tuple(map(str, items[:_MOST_LISTED])), more=len(items) > _MOST_LISTED)
 
 
-def _pieces(segmentation: Segmentation) -> Listing:
-    return _listing([token.text for token in segmentation.rows()])
+def _pieces(segmentation: Segmentation) -> Items:
+    return _items([token.text for token in segmentation.rows()])
 
 
 def _premium(tokenizer: Tokenizer, language: str) -> str:
@@ -55,7 +55,7 @@ FIGURES: dict[str, Callable[[Segmentation], Value]] = {
     "bytes": lambda each: Quantity(len(each.text.encode()), "byte"),
     "unspelled": lambda each: Quantity(len(each.alignment.lost) + len(each.unknown_positions), "character"),
     "pieces": _pieces,
-    "ids": lambda each: _listing(each.ids),
+    "ids": lambda each: _items(each.ids),
     "input": lambda each: _pieces(replace(each, add_special_tokens=True)),
 }
 TOKENIZER_FIGURES: dict[str, Callable[[Tokenizer], Value]] = {
@@ -92,17 +92,13 @@ def _quoted(tokenizer: Tokenizer, quote: str, example: str) -> Segmentation:
 
 
 def work_out(
-    figures: Iterable[Figure],
-    tokenizers: Sequence[Tokenizer],
-    typed: str,
-    language: str | None = None,
-    example: str = "",
+    figures: Iterable[Figure], shown: Sequence[Tokenizer], typed: str, language: str | None = None, example: str = ""
 ) -> dict[Figure, Value]:
     """`example` is the lesson's own, and `typed` is what its box holds now."""
     in_box = cache(lambda tokenizer: segment(tokenizer, typed, add_special_tokens=False))
 
     def value(figure: Figure) -> Value:
-        tokenizer = tokenizers[figure.tokenizer - 1]
+        tokenizer = shown[figure.tokenizer - 1]
         if figure.name in TOKENIZER_FIGURES:
             return TOKENIZER_FIGURES[figure.name](tokenizer)
         if language and figure.name in LANGUAGE_FIGURES:

@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
 
 from explorer import limits
 from explorer.analysis.corpus.languages import passage
@@ -38,7 +37,8 @@ class Lesson:
 
 
 def parse_lesson(slug: str, data: bytes) -> Lesson:
-    fields = _fields(data)
+    given = _read_toml(data)
+    fields = _texts(given)
     lesson = Lesson(
         slug=slug,
         title=" ".join(fields["title"].split()),
@@ -48,7 +48,7 @@ def parse_lesson(slug: str, data: bytes) -> Lesson:
         example=fields.get("example", ""),
         language=fields.get("language"),
         view=fields.get("view", "tokens"),
-        tokenizers=_tokenizers(fields),
+        tokenizers=_tokenizers(given.get("tokenizers", "demo-bpe")),
         offer=fields.get("offer"),
     )
     _check_choice("view", lesson.view, VIEWS)
@@ -56,14 +56,14 @@ def parse_lesson(slug: str, data: bytes) -> Lesson:
         _check_choice("language", lesson.language, passage())
     if lesson.offer is not None and not hub_address.is_hub_name(lesson.offer):
         raise ExplorerError('"offer" must be a name on the Hub, such as "openai-community/gpt2".')
-    if lesson.view == "training" and (unused := sorted(fields.keys() & {"tokenizers", "offer", "language"})):
+    if lesson.view == "training" and (unused := sorted(given.keys() & {"tokenizers", "offer", "language"})):
         raise ExplorerError("A training lesson makes its own tokenizer from its example.", f'Remove "{unused[0]}".')
     for figure in lesson.figures:
         _check_figure(figure, lesson)
     return lesson
 
 
-def _read_toml(data: bytes) -> dict[str, Any]:
+def _read_toml(data: bytes) -> dict[str, object]:
     try:
         source = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
@@ -79,31 +79,29 @@ def _read_toml(data: bytes) -> dict[str, Any]:
         ) from None
 
 
-def _fields(data: bytes) -> dict[str, Any]:
-    fields = _read_toml(data)
-    for key, value in fields.items():
+def _texts(given: dict[str, object]) -> dict[str, str]:
+    fields = {key: value for key, value in given.items() if isinstance(value, str)}
+    for key in given:
         _check_choice("key", key, _KEYS)
-        if key != "tokenizers" and not isinstance(value, str):
+        if key not in (*fields, "tokenizers"):
             raise ExplorerError(f'"{key}" must be text.', "Put it between quotes.")
-    for key in _REQUIRED:
-        if not fields.get(key, "").strip():
-            raise ExplorerError(f'"{key}" is missing.', "Every lesson has a title, an intro and a question.")
+    if missing := [key for key in _REQUIRED if not fields.get(key, "").strip()]:
+        raise ExplorerError(f'"{missing[0]}" is missing.', "Every lesson has a title, an intro and a question.")
     if ("example" in fields) == ("language" in fields):
         raise ExplorerError('Give either "example", the text that the box starts with, or "language".')
     return fields
 
 
-def _prose(fields: dict[str, Any], key: str) -> Prose:
+def _prose(fields: dict[str, str], key: str) -> Prose:
     with about(f'In "{key}"'):
         return parse_prose(fields.get(key, ""))
 
 
-def _tokenizers(fields: dict[str, Any]) -> tuple[str, ...]:
-    names = fields.get("tokenizers", "demo-bpe")
-    names = names if isinstance(names, list) else [names]
+def _tokenizers(given: object) -> tuple[str, ...]:
+    names = given if isinstance(given, list) else [given]
     if not 0 < len(names) <= limits.COMPARED_TOKENIZERS or not all(isinstance(name, str) for name in names):
         raise ExplorerError(f'"tokenizers" must list 1 to {limits.COMPARED_TOKENIZERS} names, such as ["demo-bpe"].')
-    return tuple(names)
+    return tuple(map(str, names))
 
 
 def _check_figure(figure: Figure, lesson: Lesson) -> None:
@@ -113,11 +111,8 @@ def _check_figure(figure: Figure, lesson: Lesson) -> None:
     if figure.text is not None and figure.name not in FIGURES:
         raise ExplorerError(f"The figure {{{figure.name}}} takes no text.", "Remove the part in quotes.")
     if not 1 <= figure.tokenizer <= len(lesson.tokenizers):
-        raise ExplorerError(
-            f'The figure {{{figure.name}}} asks for tokenizer {figure.tokenizer}, but "tokenizers" lists '
-            f"{len(lesson.tokenizers)}.",
-            "They are counted from 1.",
-        )
+        asked = f"The figure {{{figure.name}}} asks for tokenizer {figure.tokenizer}"
+        raise ExplorerError(f'{asked}, but "tokenizers" lists {len(lesson.tokenizers)}.', "They are counted from 1.")
 
 
 def _check_choice(what: str, given: str, choices: Collection[str]) -> None:

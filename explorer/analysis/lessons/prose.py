@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from explorer.errors import ExplorerError
 
 
-class Run(NamedTuple):
+class Phrase(NamedTuple):
     style: Literal["plain", "bold", "code"]
     text: str
 
@@ -20,7 +20,7 @@ class Figure(NamedTuple):
     tokenizer: int  # its place in the lesson's list, from 1
 
 
-Paragraph = tuple[Run | Figure, ...]
+Paragraph = tuple[Phrase | Figure, ...]
 Prose = tuple[Paragraph, ...]
 
 _PART = re.compile(
@@ -37,7 +37,7 @@ _PART = re.compile(
 
 
 def parse_prose(source: str) -> Prose:
-    paragraphs: list[list[Run | Figure]] = [[]]
+    paragraphs: list[list[Phrase | Figure]] = [[]]
     for match in _PART.finditer(source := source.strip()):
         if match["stray"]:
             near = source[max(match.start() - 10, 0) : match.start() + 30]
@@ -52,13 +52,13 @@ def parse_prose(source: str) -> Prose:
     return tuple(tuple(parts) for parts in paragraphs if parts)
 
 
-def _part(match: re.Match[str]) -> Run | Figure:
+def _part(match: re.Match[str]) -> Phrase | Figure:
     if match["code"]:
-        return Run("code", match["code"])
+        return Phrase("code", match["code"])
     if match["bold"]:
-        return Run("bold", match["bold"])
+        return Phrase("bold", match["bold"])
     if not match["name"]:
-        return Run("plain", match["plain"])
+        return Phrase("plain", match["plain"])
     try:
         text = json.loads(match["text"], strict=False).encode().decode() if match["text"] else None
     except ValueError:  # also a lone surrogate

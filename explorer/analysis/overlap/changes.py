@@ -71,9 +71,8 @@ class Changes(Displayable, view="compare.overlap:changes_body"):
     @cached_property
     def renumbered(self) -> DataFrame:
         """Tokens that both have, under different ids."""
-        return self._paired(self.renumbered_rows)[["text", "old_piece", "old_id", "new_id"]].rename(
-            columns={"old_piece": "piece"}
-        )
+        table = self._paired(self.renumbered_rows).rename(columns={"old_piece": "piece"})
+        return table[["text", "piece", "old_id", "new_id"]]
 
     @cached_property
     def reassigned(self) -> DataFrame:

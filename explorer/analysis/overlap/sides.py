@@ -45,10 +45,5 @@ class Side:
 
 def paired(first: DataFrame, second: DataFrame, first_name: str, second_name: str) -> DataFrame:
     """Two tables of tokens side by side, row for row."""
-    return first[["text", "script"]].assign(
-        **{
-            f"{name}_{column}": tokens[column]
-            for name, tokens in ((first_name, first), (second_name, second))
-            for column in ("id", "piece")
-        }
-    )
+    first_own = first[["id", "piece"]].add_prefix(f"{first_name}_")
+    return first[["text", "script"]].join([first_own, second[["id", "piece"]].add_prefix(f"{second_name}_")])

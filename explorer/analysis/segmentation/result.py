@@ -190,6 +190,5 @@ def segment(
     tokenizer = load(tokenizer)
     check_text(text)
     second = None if pair is None else segment(tokenizer, pair, False, plain_specials=plain_specials)
-    return Segmentation(
-        tokenizer, text, tokenizer.align(text, plain_specials), add_special_tokens, plain_specials, second
-    )
+    alignment = tokenizer.align(text, plain_specials)
+    return Segmentation(tokenizer, text, alignment, add_special_tokens, plain_specials, second)

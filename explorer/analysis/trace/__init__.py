@@ -3,8 +3,3 @@
 To learn an algorithm, read `explorer/algorithms/` first. `bpe`, `wordpiece`, `unigram` and `wordlevel` here are the
 same, made fast and true to every setting. `worker` runs them on each word, and `result` checks them with the library.
 """
-
-from explorer.analysis.trace.records import WordTrace
-from explorer.analysis.trace.result import Trace, trace
-
-__all__ = ["Trace", "WordTrace", "trace"]

@@ -83,9 +83,8 @@ def first_merges(tokenizer: Tokenizer, text: str, *, plain_specials: bool = Fals
     tables = []
     pieces: dict[int, Piece] = {}
     for excerpt in excerpts:
-        table, found, has_shortcut = tokenizer.run(
-            lifetimes_in, excerpt, plain_specials, chars=REPLAY_COST * len(excerpt.text)
-        )
+        cost = REPLAY_COST * len(excerpt.text)
+        table, found, has_shortcut = tokenizer.run(lifetimes_in, excerpt, plain_specials, chars=cost)
         tables.append(table)
         pieces |= found
     return FirstMerges(full, np.concatenate(tables), pieces, has_shortcut)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from explorer import limits
@@ -42,9 +42,8 @@ def passage(tokenizer: Tokenizer, text: str, number: int = 0, plain_specials: bo
         left, right, after_cut = max(left, block), min(right, max(block + most, end)), after_cut and left >= block
     excerpt = cuts.excerpt(text, left, right, after_cut)
     traced, shift = trace(tokenizer, excerpt.text, plain_specials=plain_specials), excerpt.shift
-    return Passage(
-        words_within(traced.words, start - shift, end - shift, excerpt.prefix_length), traced, shift, in_context
-    )
+    words = words_within(traced.words, start - shift, end - shift, excerpt.prefix_length)
+    return Passage(words, traced, shift, in_context)
 
 
 def words_within(words: list[WordTrace], start: int, end: int, prefix_length: int = 0) -> list[WordTrace]:
@@ -58,9 +57,8 @@ def words_within(words: list[WordTrace], start: int, end: int, prefix_length: in
         edges, place = [0, *_inner_edges(word)], word.token_starts.__getitem__
         first, last = 0, len(word.token_starts)
         if last:
-            first = max(
-                edges[max(bisect_right(edges, start, key=place) - 1, 0)], bisect_left(word.token_starts, prefix_length)
-            )
+            edge_before = edges[max(bisect_right(edges, start, key=place) - 1, 0)]
+            first = max(edge_before, bisect_left(word.token_starts, prefix_length))
             last = next((edge for edge in edges if edge > first and (place(edge) >= end or edge > first + room)), last)
             if first == last:
                 continue
@@ -90,14 +88,8 @@ def _part(word: WordTrace, first: int, end: int) -> WordTrace:
     starts = word.token_starts
     if (first, end) == (0, len(starts)):
         return word
-    return replace(
-        word,
-        replay=word.replay.between(first, end),
-        start=starts[first] if first else word.start,
-        end=starts[end] if end < len(starts) else word.end,
-        token_starts=starts[first:end],
-        is_part=True,
-    )
+    span = starts[first] if first else word.start, starts[end] if end < len(starts) else word.end
+    return WordTrace(word.replay.between(first, end), word.spelling, *span, starts[first:end], is_part=True)
 
 
 def most_instructive(words: list[WordTrace]) -> int:

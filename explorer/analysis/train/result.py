@@ -11,16 +11,15 @@ from explorer.analysis.tables import DataFrame, data_frame
 from explorer.analysis.text import check_text
 from explorer.analysis.train.records import Counts, SampleToken
 from explorer.analysis.train.worker import count_words, learn
-from explorer.analysis.train.worker.replay import replay
+from explorer.analysis.train.worker.pairs import replay
 from explorer.analysis.train.worker.sample import sample_tokens
 from explorer.corpus import Reading
-from explorer.corpus.batches import utf8
 from explorer.corpus.folders import is_meant_as_path
 from explorer.corpus.joining import Joined, joined
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.pieces import readable
+from explorer.tokenizer.pieces import readable, utf8
 from explorer.tokenizer.pools import run_isolated
 from explorer.tokenizer.recipe import Alphabet, Recipe, WordRule
 from explorer.workers.worker import Budget
@@ -143,7 +142,9 @@ def train_on_text(
     progress: TrainingProgress = lambda share, doing: None,
 ) -> Training:
     """The app uses this, since what a visitor types must never be taken for a path on the server."""
-    size = _checked_size(text)
+    if not text:
+        raise ExplorerError("The corpus is empty.", "Give BPE some text to learn from.")
+    check_size(size := len(utf8(text)))
     budget = Budget(seconds=10 + 30 * size / limits.MB, memory=400 * limits.MB + 200 * size)
     # Jobs of one name queue for the same workers, and a lesson must not wait for someone's long run.
     task = "Training" if size < _LARGE_BYTES else "Training on this large corpus"
@@ -159,14 +160,6 @@ def train_on_text(
     training = training.with_sample(opening(text) if sample is None else sample)
     progress(1.0, "Done")
     return training
-
-
-def _checked_size(text: str) -> int:
-    if not text:
-        raise ExplorerError("The corpus is empty.", "Give BPE some text to learn from.")
-    size = len(utf8(text))
-    check_size(size)
-    return size
 
 
 def check_size(size: int) -> None:

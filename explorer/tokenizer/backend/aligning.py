@@ -71,11 +71,8 @@ def _by_offsets(backend: Backend, text: str, plain_specials: bool) -> _Columns |
         return None
     used = set(encoding.ids.tolist())
     plain_bpe = isinstance(spec.model, BPE) and spec.has_all_byte_fallbacks and not spelling.prefix + spelling.suffix
-    if (
-        spelling.byte_fallback
-        and not plain_bpe
-        and any(spelling.is_fallback(piece.raw) for piece in backend.pieces(used).values())
-    ):
+    may_misplace_bytes = spelling.byte_fallback and not plain_bpe
+    if may_misplace_bytes and any(spelling.is_fallback(piece.raw) for piece in backend.pieces(used).values()):
         return None
     is_added = np.isin(encoding.ids, list(backend.added.keys() & used - {spec.unknown_id}))
     return encoding.ids, *corrected_offsets(backend, text, encoding, is_added), np.empty(0, np.int64)
@@ -93,11 +90,8 @@ def _by_words(backend: Backend, text: str, plain_specials: bool) -> _Columns:
         tokens, dropped = tokens_of(word.text)
         rows += [(token.id, word.starts[token.start], word.ends[token.end - 1]) for token in tokens]
         # A space that the pipeline inserted borrows the next character's span, but is not the user's to lose.
-        inserted = (
-            len(word.text) > 1
-            and word.starts[0] == word.starts[1]
-            and backend.spec.spelling.bytes_of(word.text[0]) == b" "
-        )
+        shares_span = len(word.text) > 1 and word.starts[0] == word.starts[1]
+        inserted = shares_span and backend.spec.spelling.bytes_of(word.text[0]) == b" "
         lost.update(word.starts[index] for index in dropped if index or not inserted)
     ids, starts, ends = np.array(rows, np.int64).reshape(-1, 3).T.copy()
     return ids, starts, ends, np.array(sorted(lost), np.int64)

@@ -27,10 +27,8 @@ _TEXTS_A_CALL = 400
 
 @once_per_backend
 def _dividing(backend: Backend) -> Backend | None:
-    marks_only_first = (
-        isinstance(step, Metaspace) and step.prepend_scheme == "first" for step in backend.spec.pre_tokenizers
-    )
-    return None if any(marks_only_first) else backend.with_added_token(_DIVIDER)
+    schemes = [step.prepend_scheme for step in backend.spec.pre_tokenizers if isinstance(step, Metaspace)]
+    return None if "first" in schemes else backend.with_added_token(_DIVIDER)
 
 
 def encode_groups(backend: Backend, groups: list[Chunks]) -> Iterator[Tokens | None]:
@@ -58,10 +56,8 @@ def _encode_group(encode: Callable[[list[str]], Tokens], cuts: Cuts, group: Chun
 
 
 def _encode_divided(dividing: Backend, texts: list[str]) -> Tokens:
-    texts_in_one = max(len(texts) // _TEXTS_A_CALL, 1)
-    ids, _ = dividing.encode_batch(
-        [_DIVIDER.join(some) + _DIVIDER for some in batched(texts, texts_in_one, strict=False)]
-    )
+    groups = batched(texts, max(len(texts) // _TEXTS_A_CALL, 1), strict=False)
+    ids, _ = dividing.encode_batch([_DIVIDER.join(group) + _DIVIDER for group in groups])
     is_divider = ids == dividing.id_of(_DIVIDER)
     return ids[~is_divider], np.diff(np.flatnonzero(is_divider), prepend=-1) - 1
 

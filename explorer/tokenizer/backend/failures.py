@@ -44,10 +44,8 @@ def crash(spec: Spec, stage: str, error: BaseException, normalize: Callable[[str
     elif is_panic and stage != "normalizer" and not all(map(normalize, normalized_tokens)):
         cause, remedy = "its normalizer erases one of its added tokens", "Set `normalized` to false for that token."
     elif is_panic and any(isinstance(step, Replace) for step in spec.normalizers):
-        cause, remedy = (
-            "a Replace normalizer inserts text where it matched nothing",
-            "Use Prepend, or match a character.",
-        )
+        cause = "a Replace normalizer inserts text where it matched nothing"
+        remedy = "Use Prepend, or match a character."
     else:
         cause, remedy = f"its {stage} fails ({message.partition('\n')[0][:100]})", "Check that part of the file."
     failure = LibraryError(f"The tokenizers library crashes: {cause}.", remedy)
@@ -89,6 +87,5 @@ def _faults(spec: Spec, reason: Callable[[Spec], str | None]) -> Iterator[str]:
 
 def _shortened(message: str) -> str:
     """Without its positions, which are in our copy of the file and not in the user's."""
-    return printable(
-        re.sub(r"Cannot instantiate .*?: |Oniguruma error: | at line \d+ column \d+", "", message[:200])[:100]
-    )
+    noise = r"Cannot instantiate .*?: |Oniguruma error: | at line \d+ column \d+"
+    return printable(re.sub(noise, "", message[:200])[:100])

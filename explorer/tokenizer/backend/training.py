@@ -46,9 +46,8 @@ def count_words(text: str, recipe: Recipe) -> Counter[str]:
 
 
 def _too_long(noun: str, text: str, limit: int) -> ExplorerError:
-    return limits.over_limit(
-        f"The {noun} that starts {text[:20]!r}", limit, "characters", "Break it into lines.", len(text)
-    )
+    what = f"The {noun} that starts {text[:20]!r}"
+    return limits.over_limit(what, limit, "characters", "Break it into lines.", len(text))
 
 
 def learn(text: str, recipe: Recipe) -> Learned:

@@ -61,9 +61,8 @@ def _shape(node: RegexNode, separator: str) -> _Shape:
             once = _shape(body, separator)
             return (once if most == 1 else once.then(once))._replace(empty=once.empty or least == 0)
         case Group(opening, alternatives):
-            each = [
-                reduce(_Shape.then, (_shape(term, separator) for term in terms), _Shape()) for terms in alternatives
-            ]
+            shapes = ([_shape(term, separator) for term in terms] for terms in alternatives)
+            each = [reduce(_Shape.then, in_turn, _Shape()) for in_turn in shapes]
             inner = _Shape(*map(any, zip(*each, strict=True)))
             if opening in ("(?=", "(?!"):  # a look ahead that a separator cannot satisfy takes it for the text's end
                 return _Shape(crosses=inner.crosses or inner.starts_with_separator)
@@ -86,7 +85,6 @@ def _always_matches(node: RegexNode, separator: str) -> bool:
             return least == 1 and _always_matches(body, separator)
         case Group(opening, alternatives):
             lone_terms = (terms[0] for terms in alternatives if len(terms) == 1)
-            return bool(_PLAIN_GROUP.fullmatch(opening)) and any(
-                _always_matches(term, separator) for term in lone_terms
-            )
+            is_plain = _PLAIN_GROUP.fullmatch(opening) is not None
+            return is_plain and any(_always_matches(term, separator) for term in lone_terms)
     return _accepts(node, separator)

@@ -16,20 +16,6 @@ from explorer.tokenizer.pieces import is_whole_text
 from explorer.tokenizer.spec import AddedToken, Origin, Padding, Spec, Truncation
 from explorer.wording import quote
 
-KEYS = frozenset(
-    [
-        "version",
-        "truncation",
-        "padding",
-        "added_tokens",
-        "normalizer",
-        "pre_tokenizer",
-        "post_processor",
-        "decoder",
-        "model",
-    ]
-)
-
 
 class StageSchema(NamedTuple):
     types: Any  # a union of components
@@ -50,6 +36,7 @@ STAGES = {
     ),
     "decoder": StageSchema(c.Decoder, "decoders", (c.BPEDecoder, c.WordPieceDecoder, c.CTC, c.Replace, c.StripDecoder)),
 }
+_KEYS = {"version", "truncation", "padding", "added_tokens", "model", *STAGES}
 
 
 def read(file: JsonObject) -> Spec:
@@ -64,7 +51,7 @@ def read(file: JsonObject) -> Spec:
         padding=None if padding is None else checked(padding, Padding, "padding"),
         added_tokens=tuple(checked(file.get("added_tokens", []), list[AddedToken], "added_tokens")),
         model=read_model(file["model"]),
-        origin=Origin(extra_keys=tuple(key for key in file if key not in KEYS), wrappers=_outdated_spellings(file)),
+        origin=Origin(extra_keys=tuple(key for key in file if key not in _KEYS), wrappers=_outdated_spellings(file)),
     )
 
 
@@ -112,11 +99,8 @@ def _read_step(step: JsonObject, stage: str, place: str) -> c.Component:
         )
     if kind is c.Precompiled:
         _check_charsmap(step.get("precompiled_charsmap", ""), f"{place}.precompiled_charsmap")
-    if (
-        kind is c.Metaspace
-        and step.get("add_prefix_space") is False
-        and step.setdefault("prepend_scheme", "never") != "never"
-    ):
+    adds_no_space = kind is c.Metaspace and step.get("add_prefix_space") is False
+    if adds_no_space and step.setdefault("prepend_scheme", "never") != "never":
         raise damaged(f"{place} has add_prefix_space false, which contradicts its prepend_scheme")
     return checked(step, kind, place)
 

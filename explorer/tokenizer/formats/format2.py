@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
-from explorer.tokenizer import patterns
+from explorer.tokenizer import editing, patterns
 from explorer.tokenizer.formats import format1, regex_dialect
 from explorer.tokenizer.formats.json_file import JsonObject
 from explorer.tokenizer.formats.validation import checked, damaged
@@ -62,6 +62,7 @@ def read(file: JsonObject) -> Spec:
     stages = {stage: _respelled(file, stage) for stage in ("normalizer", "pre_tokenizer", "decoder")}
     spec = format1.read({**file, **stages, "model": model, "post_processor": None})
     _check_added_tokens(spec.added_tokens)
+    extra_keys = tuple(key for key in spec.origin.extra_keys if key not in _NEW_KEYS)
     spec = replace(
         spec,
         normalizers=_normalizers(spec.normalizers),
@@ -70,9 +71,7 @@ def read(file: JsonObject) -> Spec:
         # 1.x makes no overflow windows, so it ignores a stride on which 0.23 may crash.
         truncation=spec.truncation and structs.replace(spec.truncation, stride=0),
         post_processors=_post_processors(file, spec),
-        origin=spec.origin._replace(
-            format_version="2.0", extra_keys=tuple(key for key in spec.origin.extra_keys if key not in _NEW_KEYS)
-        ),
+        origin=spec.origin._replace(format_version="2.0", extra_keys=extra_keys),
     )
     piece_normalizer = None
     if (settings := file.get("piece_normalizer")) is not None:
@@ -106,7 +105,7 @@ def _respelled(file: JsonObject, stage: str) -> JsonObject | None:
             try:
                 step["pattern"] = {"Regex": regex_dialect.to_oniguruma(regex.pattern, regex.syntax)}
             except regex_dialect.Untranslatable as error:
-                raise _untranslatable(f"{quote(error.part)} in the regex of its {place}") from None
+                raise _untranslatable(f"{quote(str(error))} in the regex of its {place}") from None
         steps.append(_DEFAULTS.get(str(name), {}) | step)
     return steps[0] if len(steps) == 1 else {"type": "Sequence", schema.members_key: steps}
 
@@ -116,9 +115,7 @@ def _normalizers(steps: Sequence[c.Normalizer]) -> tuple[c.Normalizer, ...]:
     result: list[c.Normalizer] = []
     for step in steps:
         if isinstance(step, c.Replace) and (regex := step.pattern.regex) is not None:
-            if regex == r"\A" and all(
-                isinstance(earlier, c.UnicodeForm | c.Lowercase | c.Prepend) for earlier in result
-            ):
+            if regex == r"\A" and all(isinstance(each, c.UnicodeForm | c.Lowercase | c.Prepend) for each in result):
                 step = c.Prepend(step.content)
             elif step.content and regex_dialect.may_match_nothing_at_start(regex):
                 raise _untranslatable(f"a Replace normalizer whose regex {quote(regex)} can match no characters")
@@ -157,9 +154,7 @@ def _may_remove_start(step: c.Normalizer, mark: str) -> bool:
     if isinstance(step, c.Replace):
         is_one_for_one = len(step.pattern.string or "") == 1 and step.content
         return not (is_one_for_one or step.content.startswith((" ", mark)))
-    return isinstance(step, c.BertNormalizer | c.StripAccents | c.Nmt) or (
-        isinstance(step, c.Strip) and step.strip_left
-    )
+    return step.strip_left if isinstance(step, c.Strip) else isinstance(step, c.BertNormalizer | c.StripAccents | c.Nmt)
 
 
 def _with_byte_level(spec: Spec, model: BPE, prefix_space: bool) -> Spec:
@@ -177,9 +172,7 @@ def _with_byte_level(spec: Spec, model: BPE, prefix_space: bool) -> Spec:
         steps += (c.ByteLevel(add_prefix_space=adds_space, trim_offsets=True, use_regex=use_regex),)
         prefix_space = prefix_space and not adds_space
     # With byte_level, 1.x uses neither the file's decoder nor byte fallback.
-    spec = replace(
-        spec, pre_tokenizers=steps, decoders=(_BYTE_LEVEL,), model=structs.replace(model, byte_fallback=False)
-    )
+    spec = replace(editing.change_model(spec, byte_fallback=False), pre_tokenizers=steps, decoders=(_BYTE_LEVEL,))
     return _with_prefix_space(spec) if prefix_space else spec
 
 
@@ -224,9 +217,8 @@ def _post_processors(file: JsonObject, spec: Spec) -> tuple[c.PostProcessor, ...
             elif item.ids is None:
                 raise damaged('an item of its post_processor has neither "seq" nor "ids"')
             else:
-                yield from (
-                    c.TemplateItem(special_token=c.TokenSlot(name_of(each), item.type_id or 0)) for each in item.ids
-                )
+                for token_id in item.ids:
+                    yield c.TemplateItem(special_token=c.TokenSlot(name_of(token_id), item.type_id or 0))
 
     templates = checked(value, _Templates, "post_processor")
     return (c.TemplateProcessing(list(translated(templates.single)), list(translated(templates.pair)), table),)

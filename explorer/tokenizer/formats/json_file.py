@@ -62,9 +62,8 @@ def _parse(data: bytes) -> tuple[Any, tuple[str, ...]]:
         if refusal := lookalikes.of_text(text):
             raise refusal from None
         if brace is None:
-            raise ExplorerError(
-                f"This is text, not a tokenizer: it begins {quote(text.lstrip()[:50])}.", "Choose a tokenizer.json."
-            ) from None
+            cause = f"This is text, not a tokenizer: it begins {quote(text.lstrip()[:50])}."
+            raise ExplorerError(cause, "Choose a tokenizer.json.") from None
         raise _syntax_error(text, start + error.pos, error.msg, len(data)) from None
 
 

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from explorer.errors import ExplorerError
 from explorer.tokenizer.components import Id
 from explorer.tokenizer.formats.json_file import JsonObject
-from explorer.tokenizer.formats.validation import DamageError, checked, damaged, fits
+from explorer.tokenizer.formats.validation import checked, damaged, fits
 from explorer.tokenizer.pieces import is_whole_text
 from explorer.tokenizer.spec import BPE, MergeTable, Model, Pair, Spec, Unigram, WordPiece
 from explorer.wording import quote
@@ -19,15 +19,14 @@ _TYPES: dict[str, type[Model]] = {kind.__name__: kind for kind in get_args(Model
 def read_model(value: JsonObject) -> Model:
     name = value.get("type") or _type_by_shape(value)
     if not isinstance(name, str) or name not in _TYPES:
-        raise ExplorerError(
-            f"This tokenizer's model has the type {quote(name)}.", f"Use one of the library's: {', '.join(_TYPES)}."
-        )
+        remedy = f"Use one of the library's: {', '.join(_TYPES)}."
+        raise ExplorerError(f"This tokenizer's model has the type {quote(name)}.", remedy)
     value = value | {"type": name}
     if name == "BPE" and isinstance(merges := value.get("merges"), list):
         value["merges"] = _as_pairs(merges)
     try:
         model = checked(value, _TYPES[name], "model")
-    except DamageError:
+    except ExplorerError:
         _name_faulty_piece(value.get("vocab"), is_scored=name == "Unigram")
         raise
     if isinstance(model, BPE):

@@ -29,8 +29,7 @@ _LIGATURES = ("ss", "st", "ff", "fi", "fl")
 
 
 class Untranslatable(Exception):
-    def __init__(self, part: str) -> None:
-        self.part = part  # of the pattern, which has no exact equivalent
+    """Its message is the part of the pattern that has no exact equivalent."""
 
 
 @dataclass

@@ -12,12 +12,8 @@ from explorer.wording import quote
 _DESCRIPTIONS = {bool: "true or false", str: "a string", float: "a number", list: "a list"}
 
 
-class DamageError(ExplorerError):
-    """A file that is a tokenizer, with a fault at a known place."""
-
-
-def damaged(fault: str) -> DamageError:
-    return DamageError(f"This tokenizer is damaged: {fault}.", "Correct that, or get a fresh copy of the file.")
+def damaged(fault: str) -> ExplorerError:
+    return ExplorerError(f"This tokenizer is damaged: {fault}.", "Correct that, or get a fresh copy of the file.")
 
 
 def too_deep() -> ExplorerError:

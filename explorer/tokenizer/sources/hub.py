@@ -33,9 +33,7 @@ def download(address: Address, anonymous: bool, progress: DownloadProgress) -> b
         status = error.response.status_code
         if status < 500 and status != 429:
             raise _refusal(error, status, address, anonymous) from None
-        failure = ExplorerError(
-            f"The Hub is busy or down (HTTP {status}).", "Try again in a minute, or use a tokenizer.json file."
-        )
+        failure = ExplorerError(f"The Hub is busy or down (HTTP {status}).", "Try again in a minute, or use a file.")
     except httpx.HTTPError, TimeoutError, errors.OfflineModeIsEnabled:
         failure = ExplorerError(
             "The Hub cannot be reached (are you offline?), and there is no earlier copy of this tokenizer.",
@@ -91,9 +89,7 @@ def _version_and_size(url: str, headers: dict[str, str]) -> tuple[str, int]:
 
 def _check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise limits.over_limit(
-            "This model's tokenizer.json", limits.FILE_BYTES, "bytes", "Choose a smaller tokenizer."
-        )
+        raise limits.over_limit("This tokenizer.json", limits.FILE_BYTES, "bytes", "Choose a smaller tokenizer.")
 
 
 def _copy_of_other_programs(address: Address) -> bytes | None:
@@ -117,7 +113,6 @@ def _refusal(error: Exception, status: int, address: Address, anonymous: bool) -
             f"This model has no branch, tag or commit {quote(address.revision)}.", "Check the address."
         )
     if isinstance(error, errors.RepositoryNotFoundError) or status == 404:
-        return ExplorerError(
-            "The Hub has no public model of this name.", f"Check the spelling; if it is private, {get_access}."
-        )
+        remedy = f"Check the spelling; if it is private, {get_access}."
+        return ExplorerError("The Hub has no public model of this name.", remedy)
     return ExplorerError(f"The Hub refused the download (HTTP {status}).", f"Check the name, or {get_access}.")

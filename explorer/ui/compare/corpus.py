@@ -3,14 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from explorer.analysis.corpus import Measurement, measure
+from explorer.analysis.corpus.measurement import Measurement
+from explorer.analysis.corpus.measuring import measure
 from explorer.corpus.folders import sample_files
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare.files import choose_source, measured, uses_own_files
 from explorer.ui.compare.measuring import Measuring
 from explorer.ui.compare.widgets import MENU_WIDTH, choose, csv_button, show_openable
 from explorer.ui.components import show_view
-from explorer.ui.controls import Setting, buttons, field, first_of, remembered
+from explorer.ui.controls import Setting, buttons, first_of, number_box, remembered
 from explorer.ui.memo import memo
 from explorer.ui.session import for_visitor, tab_state
 from explorer.views.compare.corpus import (
@@ -65,8 +66,7 @@ def _details(measurement: Measurement, tokenizers: list[Tokenizer]) -> None:
 
 def _charts(corpus: Measurement, _: list[Tokenizer]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bounds = {"min_value": 1, "max_value": _MOST_CONTEXT, "step": 128}
-        context = field(st.number_input, "Context size, in tokens", context_size(), width=MENU_WIDTH, **bounds)
+        context = number_box("Context size, in tokens", context_size(), 1, _MOST_CONTEXT, step=128, width=MENU_WIDTH)
         st.space("stretch")
         csv_button(lambda: corpus.frequencies, "frequencies", "Frequencies")
         csv_button(lambda: corpus.lengths, "lengths", "Lengths")

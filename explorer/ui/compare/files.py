@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.analysis.corpus import Measurement
+from explorer.analysis.corpus.measurement import Measurement
 from explorer.corpus import CorpusFile
 from explorer.errors import ExplorerError, InternalError, about
 from explorer.tokenizer.loading import distinct_name
 from explorer.ui.compare.measuring import Measuring
-from explorer.ui.controls import Setting, button, buttons, remembered
+from explorer.ui.controls import Setting, button, buttons, in_a_row, remembered
 from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons, say
@@ -29,7 +29,7 @@ def uses_own_files(purpose: Purpose) -> Setting[bool]:
 
 def choose_source(measuring: Measuring, bundled: str, wanted: str) -> DeltaGenerator:
     """Bundled content, or the visitor's files. Returns a row for more controls."""
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = in_a_row()
     with row:
         is_own = buttons("Source", {False: bundled, True: "Your files"}, uses_own_files(measuring.purpose))
     if is_own:
@@ -45,7 +45,7 @@ def _show_file(purpose: Purpose, uploaded: UploadedCorpus) -> None:
         uses_own_files(purpose).change(True)  # or the last one to go would take the uploader with it
         tab_state().store.remove_file(purpose, uploaded)
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with in_a_row():
         st.text(uploaded.file.name, width="stretch")
         how_to_read(uploaded)
         button("Remove", f"remove-{uploaded.key}", remove, type="tertiary")
@@ -88,9 +88,8 @@ def _keep_measuring(measuring: Measuring, takes_over: bool) -> None:
     if takes_over and topic in jobs.open and jobs.open[topic].request not in requests:
         jobs.forget(topic)
     if topic not in jobs.open and requests:
-        job = Job(
-            "Measuring", measuring.measure_waiting, otherwise=measuring.cancel, can_wait=True, request=requests[0]
-        )
+        work, request = measuring.measure_waiting, requests[0]
+        job = Job("Measuring", work, otherwise=measuring.cancel, can_wait=True, request=request)
         jobs.start(job, topic).wait_briefly()
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from explorer.analysis.corpus import Measurement, Premiums, measure
-from explorer.analysis.corpus.languages import default_base, passage, passage_corpora
+from explorer.analysis.corpus.languages import Premiums, default_base, passage, passage_corpora
+from explorer.analysis.corpus.measurement import Measurement
+from explorer.analysis.corpus.measuring import measure
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare.files import choose_source, measured, uses_own_files
 from explorer.ui.compare.measuring import Measuring
@@ -42,14 +43,8 @@ def show_languages(tokenizers: list[Tokenizer]) -> None:
     languages, chosen = measurement.corpora, chosen_base()
     base = replace(chosen, value=base_among(languages, chosen.value))
     with row:
-        menu(
-            "Base language",
-            languages,
-            base,
-            format_func="Base: {}".format,
-            label_visibility="collapsed",
-            width=MENU_WIDTH,
-        )
+        titles = {language: f"Base: {language}" for language in languages}
+        menu("Base language", titles, base, label_visibility="collapsed", width=MENU_WIDTH)
     premiums = Premiums(measurement, base.value, model_translated=not is_own)
     with row:
         st.space("stretch")

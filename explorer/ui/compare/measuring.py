@@ -6,7 +6,8 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from explorer.analysis.corpus import Measurement, measure
+from explorer.analysis.corpus.measurement import Measurement
+from explorer.analysis.corpus.measuring import measure
 from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.jobs import Job

@@ -3,8 +3,8 @@
 from explorer import limits
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.controls import Setting, several
+from explorer.ui.hub_loading import show_if_missing
 from explorer.ui.messages import say
-from explorer.ui.missing import show_if_missing
 from explorer.ui.session import tab_state
 from explorer.ui.tab_state import TabState
 
@@ -44,7 +44,5 @@ def show_what_is_lacking(tokenizers: list[Tokenizer]) -> None:
         if wanted != current.chosen:  # every page speaks of that one
             show_if_missing(wanted, "It is left out of the comparison.")
     if len(tokenizers) < 2:
-        say(
-            "info",
-            f"Choose {'a second tokenizer' if tokenizers else 'tokenizers'} above, or add your own in the sidebar.",
-        )
+        wanting = "a second tokenizer" if tokenizers else "tokenizers"
+        say("info", f"Choose {wanting} above, or add your own in the sidebar.")

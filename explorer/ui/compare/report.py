@@ -8,13 +8,14 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
-from explorer.analysis.corpus import Measurement, Premiums
+from explorer.analysis.corpus.languages import Premiums
+from explorer.analysis.corpus.measurement import Measurement
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare import corpus, languages, vocabulary
 from explorer.ui.compare.files import uses_own_files
 from explorer.ui.compare.measuring import Measuring
-from explorer.ui.compare.sections import CORPUS, LANGUAGES, SAME_TEXT, VOCABULARY
+from explorer.ui.compare.widgets import CORPUS, LANGUAGES, SAME_TEXT, VOCABULARY
 from explorer.ui.controls import remembered
 from explorer.ui.jobs import Job
 from explorer.ui.saving import pressed, save
@@ -70,9 +71,8 @@ def _vocabulary(tokenizers: list[Tokenizer]) -> Section:
 
 def _corpus(tokenizers: list[Tokenizer]) -> Section:
     context, in_detail = corpus.context_size().value, remembered(corpus.IN_DETAIL, "").value
-    return _of_files(
-        "corpus", tokenizers, corpus.on_samples, lambda found, _: measurement_body(found, context, in_detail)
-    )
+    draw = partial(measurement_body, context=context, chosen=in_detail)
+    return _of_files("corpus", tokenizers, corpus.on_samples, lambda found, _: draw(found))
 
 
 def _languages(tokenizers: list[Tokenizer]) -> Section:

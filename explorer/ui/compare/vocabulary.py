@@ -8,12 +8,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.analysis.overlap import Overlap, Overlaps, overlaps
-from explorer.analysis.overlap.result import Part
+from explorer.analysis.overlap import overlaps
+from explorer.analysis.overlap.result import Overlap, Overlaps, Part
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare.widgets import csv_button
 from explorer.ui.components import Click, show_view
-from explorer.ui.controls import Setting, button, buttons, first_of, menu, page_of, pager, remembered
+from explorer.ui.controls import Setting, button, buttons, first_of, in_a_row, menu, page_of, pager, remembered
 from explorer.ui.memo import memo
 from explorer.ui.session import tab_state
 from explorer.views.compare import overlap as view
@@ -66,10 +66,8 @@ class Pairing:
 
 
 def pairing() -> Pairing:
-    part = remembered("overlap-part", "", _SHOWN)
-    return Pairing(
-        remembered("overlap-pair", []), part, remembered("swapped-versions", []), list(tab_state().store.entries)
-    )
+    names, part = remembered("overlap-pair", list[str]()), remembered("overlap-part", "", _SHOWN)
+    return Pairing(names, part, remembered("swapped-versions", []), list(tab_state().store.entries))
 
 
 def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
@@ -86,10 +84,9 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
     body = view.matrix_body(found, pair) + view.pair_heading(pair)
     show_view(body, key="overlap-matrix", on_click=choose_pair)
 
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = in_a_row()
     with row:
         shown = buttons("Show", _SHOWN, replace(chosen.part, value=chosen.part_of(pair)))
-    with row:
         st.space("stretch")
         csv_button(lambda: found.summary, "overlap-matrix", "Matrix")
     if shown == _VERSIONS:
@@ -103,7 +100,7 @@ def show_vocabulary(tokenizers: list[Tokenizer]) -> None:
 def _tokens(pair: Overlap, part: Part) -> None:
     by_script = pair.by_script.set_index("script")[part]
     counts = {"All scripts": int(by_script.sum())} | by_script[by_script > 0].sort_values(ascending=False).to_dict()
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = in_a_row()
     titles = {name: f"{name} ({count:,})" for name, count in counts.items()}
     with row:
         chosen = menu("Script", titles, first_of("overlap-script", titles), label_visibility="collapsed", width=260)
@@ -113,7 +110,7 @@ def _tokens(pair: Overlap, part: Part) -> None:
 
 def _show_direction(chosen: Pairing, pair: Overlap) -> tuple[str, str]:
     old, new = chosen.old_to_new(pair)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with in_a_row():
         st.text(f"Old: {old}  →  New: {new}")
         button("Swap", "swap", partial(chosen.swap, pair), icon=":material/swap_horiz:")
     return old, new
@@ -125,7 +122,7 @@ def _changes(pair: Overlap) -> None:
     counts = changes.counts
     if not any(counts.values()):
         return
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = in_a_row()
     names = sorted(counts, key=lambda name: not counts[name])
     titles = {name: f"{view.CHANGE_TITLES[name]} ({counts[name]:,})" for name in names}
     with row:

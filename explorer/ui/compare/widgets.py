@@ -1,4 +1,4 @@
-"""Small parts that the sections of the Compare page share."""
+"""What the sections of the Compare page share. The address can name the open one, as in `?section=Corpus`."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
 from explorer.tokenizer.handle import Tokenizer
-from explorer.ui.compare.sections import SAME_TEXT, section
 from explorer.ui.components import show_view
-from explorer.ui.controls import first_of, menu
+from explorer.ui.controls import Setting, first_of, menu
 from explorer.ui.messages import errors_shown
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor, look, tab_state
@@ -18,7 +17,21 @@ from explorer.views.markup import html
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
 
+SAME_TEXT, VOCABULARY, CORPUS, LANGUAGES = SECTIONS = ("Same text", "Vocabulary", "Corpus", "Languages")
 MENU_WIDTH = 230
+
+
+def section() -> Setting[str]:
+    kept = first_of("compare-section", SECTIONS)
+
+    def change(title: str) -> None:
+        kept.change(title)
+        st.query_params["section"] = title
+
+    named = st.query_params.get("section", "")
+    if named in SECTIONS:
+        kept.change(named)
+    return Setting(kept.name, named if named in SECTIONS else kept.value, change)
 
 
 def csv_button(table: Callable[[], pd.DataFrame], name: str, label: str = "CSV") -> None:
@@ -43,10 +56,8 @@ def show_openable(body: Markup, texts: list[str], tokenizers: list[Tokenizer], k
 def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
     with errors_shown():
         # A dialog lies outside the app's root element, and so does not inherit its colour scheme.
-        scheme, body = (
-            "dark" if st.context.theme.type == "dark" else "light",
-            comparison_body(compare(tokenizers, text)),
-        )
+        scheme = "dark" if st.context.theme.type == "dark" else "light"
+        body = comparison_body(compare(tokenizers, text))
         show_view(html(t'<div class="tx {look()}" style="color-scheme:{scheme}">{body}</div>'), key="side-by-side")
     if st.button("Use as the text", help="Puts it in the box that all pages share."):
         tab_state().draft.replace(text)

@@ -1,17 +1,20 @@
 """A lesson's live example, and the figures that follow what is typed in it."""
 
+from functools import partial
 from hashlib import sha256
+from inspect import getsource
 from typing import NamedTuple
 
 import streamlit as st
 
+from explorer.algorithms import bpe, bpe_training, unigram, wordpiece
 from explorer.analysis.corpus.languages import passage
 from explorer.analysis.lessons.figures import Value, sentence_in, work_out
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.recipe import Recipe
-from explorer.ui.controls import buttons, first_of, menu, remembered
+from explorer.ui.controls import buttons, first_of, in_a_row, menu, remembered
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown
 from explorer.ui.session import tab_state
@@ -21,6 +24,7 @@ from explorer.ui.train.running import run_of, show_training
 
 # Large enough that a few typed lines run out of pairs first.
 _RECIPE = Recipe(vocab_size=1000, alphabet="characters", pre_tokenizer="words")
+_ALGORITHMS = {"training": bpe_training, "BPE": bpe, "WordPiece": wordpiece, "Unigram": unigram}
 
 
 class Shown(NamedTuple):
@@ -49,10 +53,8 @@ def show_tokens(lesson: Lesson, names: list[str]) -> Shown:
 
 def offer_to_restore(shown: Shown) -> None:
     if shown.text != shown.example:
-        restore = tab_state().drafts[_box_for(shown.example)].replace
-        st.button(
-            "Restore the example", on_click=restore, args=[shown.example], type="tertiary", icon=":material/undo:"
-        )
+        restore = partial(tab_state().drafts[_box_for(shown.example)].replace, shown.example)
+        st.button("Restore the example", on_click=restore, type="tertiary", icon=":material/undo:")
 
 
 def _choose_stepped(lesson: Lesson, tokenizers: tuple[Tokenizer, ...]) -> Tokenizer | None:
@@ -65,7 +67,7 @@ def _choose_stepped(lesson: Lesson, tokenizers: tuple[Tokenizer, ...]) -> Tokeni
 
 def _choose_language(lesson: Lesson) -> str:
     names = sorted(passage())
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with in_a_row():
         chosen = remembered(f"language-{lesson.slug}", str(lesson.language), names)
         menu("Language", names, chosen, label_visibility="collapsed", width=220)
         st.caption(f"“{sentence_in('English')}” (model-translated)")
@@ -80,6 +82,16 @@ def show_learning(lesson: Lesson) -> Shown:
             show_training(run.shown, corpus, is_current=run.is_finished, brief=True)
             return Shown((run.shown.tokenizer,) if run.is_finished else (), corpus, lesson.example)
     return Shown((), corpus, lesson.example)
+
+
+def offer_code(lesson: Lesson, shown: Shown) -> None:
+    """The plain version of each algorithm that the lesson steps through."""
+    models = [each.outline.model for each in shown.tokenizers if lesson.view == "steps"]
+    modules = [module for name, module in _ALGORITHMS.items() if name in (*models, lesson.view)]
+    if modules:
+        with st.expander("Read the code"):
+            for module in modules:
+                st.code(f"# Run it with: python -m {module.__name__}\n{getsource(module)}")
 
 
 def figures_of(lesson: Lesson, shown: Shown) -> dict[Figure, Value]:

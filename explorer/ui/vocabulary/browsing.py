@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from explorer.analysis.vocabulary import Query, Vocabulary, vocabulary
+from explorer.analysis.vocabulary.records import Query
+from explorer.analysis.vocabulary.result import Vocabulary, vocabulary
 from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.memo import memo
 from explorer.ui.session import tab_state

@@ -5,19 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.analysis.vocabulary import Query, Vocabulary
-from explorer.analysis.vocabulary.records import Mode, Order
-from explorer.analysis.vocabulary.result import Found
+from explorer.analysis.vocabulary.records import Mode, Order, Query
+from explorer.analysis.vocabulary.result import Found, Vocabulary
 from explorer.ui.components import Click, show_view
-from explorer.ui.controls import field, first_of, menu, page_of, pager, remembered, several
+from explorer.ui.controls import first_of, in_a_row, menu, page_of, pager, remembered, search_box, several
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown, say
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor
 from explorer.ui.vocabulary.browsing import ONLY_KIND, ONLY_SCRIPT, SEARCH, Browsing, clear_filters
 from explorer.views.markup import html
-from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
-from explorer.views.vocabulary.listing import card_html, rows_html
+from explorer.views.vocabulary.listing import card_html, rows_html, tokens_csv, tokens_parquet
 from explorer.wording import counted
 
 _PAGE_ROWS = 50
@@ -52,7 +50,7 @@ def _groups(vocabulary: Vocabulary, facet: str) -> list[str]:
 @for_visitor()
 def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> None:
     """`selected` is what the charts let through. A search runs this part of the page alone."""
-    bar = st.container(horizontal=True, vertical_alignment="center")
+    bar = in_a_row()
     with bar:
         query = _controls(vocabulary, selected)
     if state.query not in (None, query):
@@ -63,7 +61,7 @@ def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> Non
         found = _page(vocabulary, query, page.value)
         with bar:
             _downloads(vocabulary, query, found.total)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with in_a_row():
             is_filtered = replace(query, mode="any", order="id") != Query()
             total = counted(vocabulary.figures.tokens, "token")
             st.text(f"{found.total:,} of {total}" if is_filtered else total)
@@ -79,15 +77,7 @@ def show_tokens(vocabulary: Vocabulary, state: Browsing, selected: Query) -> Non
 
 def _controls(vocabulary: Vocabulary, query: Query) -> Query:
     mode = first_of("vocabulary-mode", _MODES)
-    search = field(
-        st.text_input,
-        "Search",
-        remembered(SEARCH, ""),
-        placeholder=_HINTS[mode.value],
-        type="search",
-        live="40ms",
-        label_visibility="collapsed",
-    )
+    search = search_box("Search", remembered(SEARCH, ""), _HINTS[mode.value], live="40ms")
     menu("Search by", _MODES, mode, label_visibility="collapsed", width=165)
     with st.popover("Filter and sort"):
         for facet, name in {"kind": ONLY_KIND, "script": ONLY_SCRIPT}.items():
@@ -115,8 +105,6 @@ def _rows_and_card(vocabulary: Vocabulary, state: Browsing, found: Found) -> Non
     token = None
     with errors_shown():  # a post-processor can name an id that no token has
         token = vocabulary.token(*state.opened or (int(found.tokens.id[0]), found.tokens.piece[0]))
-    rows, card = (
-        rows_html(found.tokens, token.entry if token else None, links=True),
-        token and card_html(token, links=True),
-    )
+    rows = rows_html(found.tokens, token.entry if token else None, links=True)
+    card = token and card_html(token, links=True)
     show_view(html(t'<div class="browser">{rows}{card}</div>'), key="vocabulary-rows", on_click=open_token)

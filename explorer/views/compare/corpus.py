@@ -8,9 +8,9 @@ from explorer.analysis.tables import DataFrame
 from explorer.views.charts import Axis, Line, chart_html, gallery, lines
 from explorer.views.chips import and_more, code
 from explorer.views.compare import wording
-from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.marks import label
 from explorer.views.markup import NOTHING, facts, folded, html, paragraph, quiet, spaced
+from explorer.views.tables import cell, grid, heading, link, number, row_heading
 from explorer.wording import clipped
 
 DEFAULT_CONTEXT = 512
@@ -110,14 +110,9 @@ def charts_body(measurement: Measurement, context: int, as_images: bool = False)
 
     lengths = by_tokenizer(measurement.lengths, "tokens", "share_that_fits")
     uses = by_tokenizer(measurement.frequencies, "rank", "uses")
+    share = Axis("Share", is_share=True)
     charts = [
-        lines(
-            "Documents that fit",
-            lengths,
-            Axis("Tokens in a document", is_log=True),
-            Axis("Share", is_share=True),
-            rule=context,
-        ),
+        lines("Documents that fit", lengths, Axis("Tokens in a document", is_log=True), share, rule=context),
         lines("How often each token is used", uses, Axis("Rank of the token", is_log=True), Axis("Uses", is_log=True)),
     ]
     return fits_body(measurement, context) + gallery(chart_html(each, as_images) for each in charts)

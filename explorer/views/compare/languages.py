@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from explorer.analysis.corpus.languages import MOST_LOSS, PREMIUM, Premiums
 from explorer.views.compare import wording
-from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.markup import NOTHING, html, quiet
+from explorer.views.tables import cell, grid, heading, link, number, row_heading
 from explorer.wording import counted
 
 _HOTTEST_PREMIUM = 12

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from explorer.analysis.overlap import Changes, Overlap, Overlaps
+from explorer.analysis.overlap.changes import Changes
+from explorer.analysis.overlap.result import Overlap, Overlaps
 from explorer.analysis.tables import DataFrame
 from explorer.views.chips import code
-from explorer.views.compare.grid import cell, grid, heading, link, number, row_heading
 from explorer.views.markup import NOTHING, folded, html, quiet
-from explorer.views.tables import first_of_rows
+from explorer.views.tables import cell, first_of_rows, grid, heading, link, number, row_heading
 
 # The names of a pair's old and new version, or None if it is not taken for two versions.
 OldToNew = Callable[[Overlap], tuple[str, str] | None]
@@ -29,26 +29,17 @@ _SPELLED_COLUMNS = ("text", "piece", "left", "right")
 def matrix_body(overlaps: Overlaps, chosen: Overlap | None = None) -> Markup:
     """With `chosen`, each cell is a button, whose value is its pair's place in `overlaps.pairs`."""
     places = {names: place for place, names in enumerate(overlaps.pairs)}
-    counts = overlaps.rows()
+    counts, sizes = overlaps.rows(), {side.name: side.size for side in overlaps.sides}
 
     def pair_cell(first: str, second: str) -> Markup:
+        if first == second:
+            return cell(html(t"{sizes[first]:,} <small>in all</small>"), "blank")
         row = counts[places[first, second]]
         content = html(t"<b>{row['shared']:,}</b> <small>{number(row['share'], 'share')}</small>")
         look = "chosen" if overlaps.pairs[first, second] is chosen else ""
         return cell(link(content, places[first, second] if chosen else None), look, heat=row["share"])
 
-    rows = [
-        [
-            row_heading(side.name),
-            *(
-                cell(html(t"{side.size:,} <small>in all</small>"), "blank")
-                if other is side
-                else pair_cell(side.name, other.name)
-                for other in overlaps.sides
-            ),
-        ]
-        for side in overlaps.sides
-    ]
+    rows = [[row_heading(name), *(pair_cell(name, other) for other in sizes)] for name in sizes]
     headings = [heading("Tokenizer"), *(heading(side.name) for side in overlaps.sides)]
     about = "Tokens shared by meaning, and their share of the row's vocabulary." + (" Click a pair." if chosen else "")
     return html(t'{quiet(about)}<div class="heat-map">{grid("overlap-matrix", headings, rows)}</div>')

@@ -8,7 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from explorer.analysis.comparison.result import compare
-from explorer.analysis.corpus import Measurement, Premiums, measure, premiums
+from explorer.analysis.corpus import premiums
+from explorer.analysis.corpus.languages import Premiums
+from explorer.analysis.corpus.measurement import Measurement
+from explorer.analysis.corpus.measuring import measure
 from explorer.analysis.overlap import overlaps
 from explorer.corpus.folders import sample_files
 from explorer.errors import ExplorerError

@@ -2,7 +2,8 @@
 
 from markupsafe import Markup
 
-from explorer.analysis.vocabulary import Query, Vocabulary
+from explorer.analysis.vocabulary.records import Query
+from explorer.analysis.vocabulary.result import Vocabulary
 from explorer.errors import ExplorerError
 from explorer.views import charts
 from explorer.views.tables import first_of_rows

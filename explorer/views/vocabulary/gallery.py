@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import batched, islice
 from typing import NamedTuple
 
@@ -59,34 +60,16 @@ def _shares(vocabulary: Vocabulary, facet: str, most: int) -> Panel | None:
     return Panel(bars(f"{facet.capitalize()}s", marks), _to_groups(facet, list(groups.values()))) if marks else None
 
 
-def _kinds(vocabulary: Vocabulary) -> Panel | None:
-    return _shares(vocabulary, "kind", len(KINDS))
-
-
-def _scripts(vocabulary: Vocabulary) -> Panel | None:
-    return _shares(vocabulary, "script", _MOST_SCRIPTS)
-
-
 def _lengths(vocabulary: Vocabulary, facet: str, unit: str) -> Panel:
     # A few empty places keep a lone bar from filling the chart.
-    counts = (
-        dict.fromkeys(map(str, range(_LEAST_LENGTHS + 1)), 0)
-        | vocabulary.counts(facet).set_index(facet).tokens.to_dict()
-    )
+    counts = dict.fromkeys(map(str, range(_LEAST_LENGTHS + 1)), 0)
+    counts.update(vocabulary.counts(facet)[[facet, "tokens"]].to_numpy().tolist())
     marks = [
-        Mark(str(length), f"Length {length}: {counted(tokens, 'token')}", tokens)
+        Mark(length, f"Length {length}: {counted(tokens, 'token')}", tokens)
         for length, tokens in counts.items()
         if tokens or length != "0"
     ]
     return Panel(columns(f"Length in {unit}", marks), _to_groups(facet, [[mark.label] for mark in marks]))
-
-
-def _char_lengths(vocabulary: Vocabulary) -> Panel:
-    return _lengths(vocabulary, "char_length", "characters")
-
-
-def _byte_lengths(vocabulary: Vocabulary) -> Panel:
-    return _lengths(vocabulary, "byte_length", "bytes")
 
 
 def _growth(vocabulary: Vocabulary) -> Panel | None:
@@ -149,19 +132,21 @@ def _numbers(vocabulary: Vocabulary) -> Panel | None:
     return Panel(chart, _to_ids(list(table.ids)))
 
 
+_kinds, _scripts = partial(_shares, facet="kind", most=len(KINDS)), partial(_shares, facet="script", most=_MOST_SCRIPTS)
+_char_lengths = partial(_lengths, facet="char_length", unit="characters")
+_byte_lengths = partial(_lengths, facet="byte_length", unit="bytes")
+
+
 def sections(vocabulary: Vocabulary) -> dict[str, list[Draw]]:
     """The charts, a row of them to a section."""
     figures, outline = vocabulary.figures, vocabulary.tokenizer.outline
-    varied = figures.longest_chars > 1
+    varied, has_bytes = figures.longest_chars > 1, outline.spelling.byte_level or outline.spelling.byte_fallback
     wanted: dict[str, dict[Draw, bool]] = {
         "Overview": {_kinds: figures.tokens > 0, _char_lengths: figures.longest_chars > 0, _scripts: True},
         "Length": {_byte_lengths: figures.mean_bytes != figures.mean_chars, _growth: varied},
         "Longest and families": {_longest: varied, _families: figures.has_families},
         "Scores": {_scores: outline.model == "Unigram"},
-        "Coverage": {
-            _bytes: outline.spelling.byte_level or outline.spelling.byte_fallback,
-            _numbers: figures.has_digits,
-        },
+        "Coverage": {_bytes: has_bytes, _numbers: figures.has_digits},
     }
     drawn = {name: [draw for draw, is_wanted in draws.items() if is_wanted] for name, draws in wanted.items()}
     return {name: draws for name, draws in drawn.items() if draws and figures.tokens}

@@ -1,17 +1,19 @@
-"""The vocabulary's headline figures, a page of its tokens, and the card of one token."""
+"""A vocabulary's tokens: headline figures, a page of them, the card of one, and all of them as a file."""
 
+from itertools import starmap
 from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
-from explorer.analysis.vocabulary import Vocabulary
-from explorer.analysis.vocabulary.records import TokenDetail, VocabularyEntry
+from explorer.analysis.vocabulary.records import Query, TokenDetail, VocabularyEntry
+from explorer.analysis.vocabulary.result import Vocabulary
 from explorer.tokenizer.pieces import is_whole_text
 from explorer.views.cell_markup import hex_bytes
 from explorer.views.chips import code, entry_chip, entry_chips, opens
 from explorer.views.marks import code_point, label
 from explorer.views.markup import NOTHING, facts, figures, html, paragraph
+from explorer.views.tables import csv_bytes
 from explorer.wording import counted
 
 _MOST_CHARS = 16
@@ -71,9 +73,8 @@ def _cell(row: dict[Any, Any], name: str) -> str:
 
 def card_html(token: TokenDetail, links: bool = False) -> Markup:
     entry, text = token.entry, token.entry.text
-    is_obscure = (
-        is_whole_text(token.data) and len(text) <= _MOST_CODE_POINTS and not (text.isascii() and text.isprintable())
-    )
+    is_plain = text.isascii() and text.isprintable()
+    is_obscure = is_whole_text(token.data) and len(text) <= _MOST_CODE_POINTS and not is_plain
     values = {
         "Id": str(entry.id),
         "Piece": code(entry.piece, 200),
@@ -95,14 +96,21 @@ def card_html(token: TokenDetail, links: bool = False) -> Markup:
 
 def _origin_html(token: TokenDetail, links: bool) -> Markup:
     if token.built_by:
-        return NOTHING.join(
-            html(
-                t'<p class="merge">{entry_chip(left, links)} + {entry_chip(right, links)} '
-                t'<span class="quiet">rank {rank:,}</span></p>'
-            )
-            for rank, left, right, _ in token.built_by
-        )
+        line = Markup('<p class="merge">{} + {} <span class="quiet">rank {:,}</span></p>')
+        merges = ((entry_chip(left, links), entry_chip(right, links), rank) for rank, left, right, _ in token.built_by)
+        return NOTHING.join(starmap(line.format, merges))
     if token.kind in ("special", "added"):
         return paragraph("It stands outside the model's pieces, and is used whole.")
     is_symbol = token.model == "BPE" and (token.kind == "single byte" or len(token.entry.text) == 1)
     return paragraph("It is one of the symbols that BPE starts from." if is_symbol else _HOW_FOUND[token.model])
+
+
+def tokens_csv(vocabulary: Vocabulary, query: Query) -> bytes:
+    """For a spreadsheet, with bytes in hexadecimal."""
+    tokens = vocabulary.find(query).tokens
+    return csv_bytes(tokens.assign(bytes=[data.hex(" ").upper() for data in tokens["bytes"]]), verbatim=["bytes"])
+
+
+def tokens_parquet(vocabulary: Vocabulary, query: Query) -> bytes:
+    """Every value exactly as it is."""
+    return vocabulary.find(query).tokens.to_parquet(index=False)

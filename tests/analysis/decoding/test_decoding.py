@@ -1,8 +1,8 @@
 import pytest
 
 import explorer
-from explorer import ExplorerError
 from explorer.analysis.decoding.result import parse_ids
+from explorer.errors import ExplorerError
 from explorer.tokenizer.pieces import BYTE_ALPHABET
 from tests.analysis.segmentation.test_segment import BYTE_LEVEL
 from tests.tokenizer_files import added, bpe, tokenizer_file

@@ -9,7 +9,7 @@ import pytest
 import tokenizers
 from hypothesis import given, settings
 
-from explorer.analysis.health.worker.compatibility import check_version_1
+from explorer.analysis.health.worker.compatibility import check_1x
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
 from tests.analysis.health.cases import DEFECTS, check
@@ -42,7 +42,7 @@ def refusal():
 
 
 def says_1x_refuses(data):
-    return [each.message for each in check_version_1(Backend(read(data))) if each.code == "refused-by-1.x"]
+    return [each.message for each in check_1x(Backend(read(data))) if each.code == "refused-by-1.x"]
 
 
 @settings(max_examples=300)

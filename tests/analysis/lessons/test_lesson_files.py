@@ -6,7 +6,7 @@ import pytest
 
 from explorer.analysis.lessons.course import FOLDER_VARIABLE, read_course
 from explorer.analysis.lessons.lesson import parse_lesson
-from explorer.analysis.lessons.prose import Figure, Run, parse_prose
+from explorer.analysis.lessons.prose import Figure, Phrase, parse_prose
 from explorer.errors import ExplorerError
 
 GOOD = 'title = "Café"\nintro = """\nOne.\n\nTwo {tokens}."""\nexample = """a\nb"""\nquestion = "Why?"\n'
@@ -94,5 +94,5 @@ def test_faults_are_explained(source, message):
 
 def test_prose():
     first, second = parse_prose('A **b** `{c}`\n \n{ids " x}\\n" 2}')
-    assert first == (Run("plain", "A "), Run("bold", "b"), Run("plain", " "), Run("code", "{c}"))
+    assert first == (Phrase("plain", "A "), Phrase("bold", "b"), Phrase("plain", " "), Phrase("code", "{c}"))
     assert second == (Figure("ids", " x}\n", 2),)

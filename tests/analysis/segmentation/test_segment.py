@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer import ExplorerError, limits
+from explorer import limits
+from explorer.errors import ExplorerError
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES
 from tests.generated import texts, tokenizer_files
 from tests.tokenizer_files import added, bpe, bundled_path, hub_path, library_ids, reference, tokenizer_file

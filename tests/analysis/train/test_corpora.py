@@ -2,11 +2,12 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer import ExplorerError, limits
+from explorer import limits
 from explorer.analysis.train.corpora import training_corpora
 from explorer.analysis.train.result import check_size
 from explorer.corpus import CorpusFile
 from explorer.corpus.joining import joined
+from explorer.errors import ExplorerError
 
 TEXT = "café au lait\n\n    indented; too\n"
 

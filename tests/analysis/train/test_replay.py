@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.algorithms import bpe_training
-from explorer.analysis.train.worker.replay import TOP_PAIRS, replay
+from explorer.analysis.train.worker.pairs import TOP_PAIRS, replay
 from explorer.analysis.train.worker.sample import sample_tokens
 from explorer.errors import ExplorerError
 from explorer.tokenizer.backend import Backend, training

@@ -6,7 +6,8 @@ import pytest
 import tokenizers
 
 import explorer
-from explorer import ExplorerError, limits
+from explorer import limits
+from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES
 from explorer.views.training import training_data
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import explorer
-from explorer.analysis.vocabulary import Query
+from explorer.analysis.vocabulary.records import Query
 from explorer.analysis.vocabulary.worker.facets import FACETS
 from explorer.views.charts import chart_html
-from explorer.views.vocabulary.downloads import tokens_csv, tokens_parquet
 from explorer.views.vocabulary.gallery import sections
+from explorer.views.vocabulary.listing import tokens_csv, tokens_parquet
 from tests.analysis.health.cases import BYTE_LEVEL, FOUR_DEFECTS, MERGES, PIECES, byte_bpe, split, unigram, wordpiece
 from tests.outcomes import LOADING_CASES
 from tests.tokenizer_files import bpe, bundled_path, hub_path, reference, tokenizer_file

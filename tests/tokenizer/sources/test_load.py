@@ -6,7 +6,7 @@ import tokenizers
 import transformers
 
 import explorer
-from explorer import ExplorerError
+from explorer.errors import ExplorerError
 from tests.tokenizer_files import HUB, bundled_path
 
 HELLO = bundled_path("bpe-hello")

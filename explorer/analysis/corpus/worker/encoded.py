@@ -35,7 +35,8 @@ class Encoded:
         # For each token, its chunk and its place among the distinct ids.
         self.owners = np.arange(len(chunks)).repeat(self.lengths)
         self.ids, self.places = distinct(ids)
-        self.pieces, self.kinds = _bytes_and_kinds(backend, self.ids)
+        pieces = backend.pieces(self.ids.tolist()).values()
+        self.pieces, self.kinds = [piece.data for piece in pieces], np.array([piece.kind for piece in pieces], np.int64)
 
         self._of_pieces = Spelled.of_pieces(self.pieces)
         self._written = Spelled.of_chunks(chunks)
@@ -98,8 +99,3 @@ class Encoded:
     @cached_property
     def tokens_in_word(self) -> Ints:
         return np.bincount(self.word_of_token, minlength=len(self.words.starts) + 1)[:-1]
-
-
-def _bytes_and_kinds(backend: Backend, ids: Ints) -> tuple[list[bytes], Ints]:
-    pieces = backend.pieces(ids.tolist()).values()
-    return [piece.data for piece in pieces], np.array([piece.kind for piece in pieces], np.int64)

@@ -72,11 +72,8 @@ def _worst_words(encoded: Encoded, earlier: list[SplitWord]) -> list[SplitWord]:
         tokens = slice(token_edges[owner], token_edges[owner + 1])
         places = encoded.places[tokens][encoded.word_of_token[tokens] == word]
         has_space = start > encoded.chunks.edges[owner] and text[start - 1] == " "
-        found.append(
-            SplitWord(
-                text[start - 1 if has_space else start : end], [readable(encoded.pieces[place]) for place in places]
-            )
-        )
+        pieces = [readable(encoded.pieces[place]) for place in places]
+        found.append(SplitWord(text[start - 1 if has_space else start : end], pieces))
         known.add(text[start:end])
         if len(found) == WORST_WORDS:
             break

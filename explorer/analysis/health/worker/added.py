@@ -27,32 +27,23 @@ def check_stripping(backend: Backend) -> Iterator[Finding]:
     sides = " or ".join({"lstrip": "before", "rstrip": "after"}[flag] for flag in flags)
     names = [token.content for token in named.values()]
     change = f"Turn off {listed(flags)} for {quoted(names)}. A model that was trained with them will see more tokens."
+    remedy = f"Set {listed(flags)} to false, unless the model was trained this way."
+    edit = partial(editing.change_added_tokens, contents=names, lstrip=False, rstrip=False)
     yield Finding(
         "added-token-strips",
         "warning" if unusual else "note",
         f"Because of {listed(flags)} on {quoted(names)}, encoding removes every space and line end {sides} such a "
         "token. The model never sees them, and decoding cannot give them back.",
-        f"Set {listed(flags)} to false, unless the model was trained this way."
-        if unusual
-        else "None is needed: this is usual for a mask token.",
+        remedy if unusual else "None is needed: this is usual for a mask token.",
         tuple(named),
         example,
-        Fix(change, (partial(editing.change_added_tokens, contents=names, lstrip=False, rstrip=False),))
-        if unusual
-        else None,
+        Fix(change, edit) if unusual else None,
     )
 
 
 def _stripping_changes(backend: Backend, text: str) -> bool:
-    spec = backend.spec
-    without = Backend(
-        editing.change_added_tokens(
-            Spec(spec.added_tokens, spec.normalizers, spec.pre_tokenizers),
-            backend.added_ids,
-            lstrip=False,
-            rstrip=False,
-        )
-    )
+    before_model = Spec(backend.spec.added_tokens, backend.spec.normalizers, backend.spec.pre_tokenizers)
+    without = Backend(editing.change_added_tokens(before_model, backend.added_ids, lstrip=False, rstrip=False))
     return [word.text for word in pre_tokens(backend, text)] != [word.text for word in pre_tokens(without, text)]
 
 

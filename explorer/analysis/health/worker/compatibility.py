@@ -38,7 +38,7 @@ def check_file(backend: Backend) -> Iterator[Finding]:
         )
 
 
-def check_version_1(backend: Backend) -> Iterator[Finding]:
+def check_1x(backend: Backend) -> Iterator[Finding]:
     spec = backend.spec
     if splits := [step for step in spec.pre_tokenizers if isinstance(step, Split) and step.pattern.string == ""]:
         is_mendable = all(step.behavior in ("Isolated", "Removed") and not step.invert for step in splits)
@@ -48,7 +48,7 @@ def check_version_1(backend: Backend) -> Iterator[Finding]:
             "warning",
             "A Split pre-tokenizer has an empty pattern. Version 0.23 splits between characters, and 1.x refuses it.",
             r"Split on the regex [\s\S] with the behavior Isolated, which does the same in both.",
-            fix=Fix(r"Split on [\s\S] instead of the empty pattern.", (edit,)) if is_mendable else None,
+            fix=Fix(r"Split on [\s\S] instead of the empty pattern.", edit) if is_mendable else None,
         )
     causes = [*_unsupported_model(spec), *_unsupported_steps(spec.pre_tokenizers)]
     # A file in format 2.0 was written by 1.x, and its spec here is only our translation.

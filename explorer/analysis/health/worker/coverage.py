@@ -1,7 +1,7 @@
 """What happens to a character that has no piece: it is dropped, refused, or made the unknown token."""
 
 import string
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -61,10 +61,7 @@ def _gaps(backend: Backend) -> Iterator[Finding]:
 def _missing_from_alphabet(spec: Spec) -> dict[str, int]:
     """Each piece that a byte-level model lacks, with its byte. With a prefix or suffix, a byte needs several."""
     spelling, needed = spec.spelling, _TEXT_BYTES
-    if any(
-        isinstance(step, Lowercase) or (isinstance(step, BertNormalizer) and step.lowercase)
-        for step in spec.normalizers
-    ):
+    if any(step.lowercase if isinstance(step, BertNormalizer) else step == Lowercase() for step in spec.normalizers):
         needed -= frozenset(string.ascii_uppercase.encode())
     forms = dict.fromkeys((prefix, suffix) for prefix in ("", spelling.prefix) for suffix in ("", spelling.suffix))
     pieces = {prefix + BYTE_ALPHABET[byte] + suffix: byte for prefix, suffix in forms for byte in sorted(needed)}
@@ -105,29 +102,21 @@ def _missing_bytes(backend: Backend, code: str, missing: dict[str, int]) -> Iter
         example=own_text(backend, character),
         fix=Fix(
             f"Add {counted(len(absent), 'byte token')} after the last id. {_NEW_ROWS}",
-            (partial(editing.add_pieces, pieces=list(absent), added_ids=backend.added_ids),),
+            partial(editing.add_pieces, pieces=list(absent), added_ids=backend.added_ids),
         ),
     )
 
 
-def _character_needing(backend: Backend, lacking: Collection[int]) -> str:
+def _character_needing(backend: Backend, lacking: Set[int]) -> str:
     every_lead_byte = chain(range(0x800), range(0x800, 0xD800, 0x800), range(0xE000, 0x110000, 0x1000))
     candidates = chain(_similar_letters(backend), "éж中🍓", string.printable, map(chr, every_lead_byte))
-    return next(
-        (
-            char
-            for char in candidates
-            if any(byte in lacking for byte in char.encode())
-            and (backend.spec.spelling.byte_level or char not in backend.spec.vocab)
-        ),
-        "\U0010fffd",
-    )
+    in_bytes = (char for char in candidates if backend.spec.spelling.byte_level or char not in backend.spec.vocab)
+    return next((char for char in in_bytes if not lacking.isdisjoint(char.encode())), "\U0010fffd")
 
 
 def _unused_byte_tokens(backend: Backend) -> Iterator[Finding]:
-    if isinstance(backend.spec.model, BPE | Unigram) and all(
-        piece in backend.spec.vocab for piece in FALLBACK_PIECES[0x80:0xC0]
-    ):
+    has_byte_tokens = all(piece in backend.spec.vocab for piece in FALLBACK_PIECES[0x80:0xC0])
+    if has_byte_tokens and isinstance(backend.spec.model, BPE | Unigram):
         yield Finding(
             "byte-fallback-off",
             "warning",
@@ -160,45 +149,31 @@ def _text_without_a_piece(backend: Backend) -> str:
 
 
 def _unknown_not_in_vocabulary(backend: Backend, is_needed: bool) -> Finding:
-    name = backend.spec.unknown_piece or ""
-    outcome = (
-        "the library raises an error on any text with a character or word that has no piece"
-        if is_needed
-        else "the name means nothing. No harm follows, since every byte has a token"
-    )
-    return Finding(
-        "unknown-not-in-vocabulary",
-        "error" if is_needed else "note",
-        f"The model names {quote(name)} as its unknown token, but has no such piece, so {outcome}.",
-        "Add that token to the model's vocabulary, or pass it to the trainer in special_tokens."
-        if is_needed
-        else "Set the model's unk_token to null.",
-        example=_text_without_a_piece(backend) if is_needed else None,
-        fix=_unknown_fix(backend, name) if is_needed else None,
-    )
+    code, name = "unknown-not-in-vocabulary", backend.spec.unknown_piece or ""
+    fault = f"The model names {quote(name)} as its unknown token, but has no such piece"
+    if not is_needed:
+        message = f"{fault}, so the name means nothing. No harm follows, since every byte has a token."
+        return Finding(code, "note", message, "Set the model's unk_token to null.")
+    message = f"{fault}, so the library raises an error on any text with a character or word that has no piece."
+    remedy = "Add that token to the model's vocabulary, or pass it to the trainer in special_tokens."
+    example, fix = _text_without_a_piece(backend), _unknown_fix(backend, name)
+    return Finding(code, "error", message, remedy, example=example, fix=fix)
 
 
 def _no_unknown_token(backend: Backend) -> Finding:
-    outcome = (
-        "makes the library raise an error"
-        if backend.spec.failure
-        else "is silently dropped, and its neighbours are joined as if it had never been there"
-    )
-    return Finding(
-        "no-unknown-token",
-        "error",
-        f"The model has no unknown token, so a character that has no piece {outcome}.",
-        "Give the model an unknown token, or use byte-level pieces.",
-        example=_text_without_a_piece(backend),
-        fix=_unknown_fix(backend, ""),
-    )
+    dropped = "is silently dropped, and its neighbours are joined as if it had never been there"
+    outcome = "makes the library raise an error" if backend.spec.failure else dropped
+    message = f"The model has no unknown token, so a character that has no piece {outcome}."
+    remedy = "Give the model an unknown token, or use byte-level pieces."
+    example, fix = _text_without_a_piece(backend), _unknown_fix(backend, "")
+    return Finding("no-unknown-token", "error", message, remedy, example=example, fix=fix)
 
 
 def _unknown_fix(backend: Backend, named: str) -> Fix:
     """A token that is plainly meant as the unknown one is used before a new one is made."""
     existing = chain((token.content for token in backend.added.values()), backend.spec.vocab)
     name = next(filter(_UNKNOWN_NAME.fullmatch, existing), named or "<unk>")
-    edits = (partial(editing.set_unknown_token, piece=name, added_ids=backend.added_ids),)
+    edit = partial(editing.set_unknown_token, piece=name, added_ids=backend.added_ids)
     if backend.id_of(name) is None:
-        return Fix(f"Add {quote(name)} after the last id, as the unknown token. {_NEW_ROWS}", edits)
-    return Fix(f"Make {quote(name)} the model's unknown token.", edits)
+        return Fix(f"Add {quote(name)} after the last id, as the unknown token. {_NEW_ROWS}", edit)
+    return Fix(f"Make {quote(name)} the model's unknown token.", edit)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from explorer.analysis.health.finding import Finding, Fix
-from explorer.analysis.vocabulary.worker.table import TokenTable, token_table
+from explorer.analysis.vocabulary.worker.table import token_table
 from explorer.tokenizer import components as c
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.spec import Spec, WordLevel
@@ -19,9 +19,8 @@ _MOST_TRIED = 2000
 def _replacement(backend: Backend) -> tuple[str, Fix]:
     fitting = fitting_decoders(backend.spec)
     names = ", ".join(step.type for step in fitting)
-    return f"Use a decoder that matches the pieces: {names}.", Fix(
-        f"Set the decoder to {names}.", (partial(replace, decoders=fitting),)
-    )
+    fix = Fix(f"Set the decoder to {names}.", partial(replace, decoders=fitting))
+    return f"Use a decoder that matches the pieces: {names}.", fix
 
 
 def cannot_decode(backend: Backend) -> Finding:
@@ -65,7 +64,7 @@ def check_decoder(backend: Backend) -> Iterator[Finding]:
 
 def _first_fault(backend: Backend) -> tuple[list[int], str, str] | None:
     """Some ids, what they mean, and the other thing that they decode to."""
-    table = token_table(backend)
+    table, spelling = token_table(backend), backend.spec.spelling
     whole = table.is_ordinary & ~table.is_partial & ~table.is_kind("whitespace")
     # With two tokens to an id, the library decodes either.
     whole &= ~np.isin(table.ids, table.ids[1:][np.diff(table.ids) == 0])
@@ -73,24 +72,20 @@ def _first_fault(backend: Backend) -> tuple[list[int], str, str] | None:
     tried = rows[:: len(rows) // _MOST_TRIED + 1].tolist() + rows[:_MOST_TRIED].tolist()
     for token_id in table.ids[tried].tolist():
         backend.decode([token_id])  # some decoders crash only on a token by itself
-    lettered = [
-        row for row in sorted(set(tried), key=lambda row: (table.char_counts[row] < 3, row)) if _is_word(table, row)
-    ]
+    lettered = [row for row in sorted(set(tried)) if table.texts[row].removeprefix(" ").isalpha()]
+    lettered.sort(key=lambda row: bool(table.char_counts[row] < 3))
     if not lettered:
         return None
-    ends_word = {row: backend.spec.spelling.ends_word(table.pieces[row]) for row in lettered}
+    ends_word = {row: spelling.ends_word(table.pieces[row]) for row in lettered}
     first = next((row for row in lettered if table.starts_word[row] and not ends_word[row]), lettered[0])
     # A WordLevel of whole words is right to have spaces between them.
-    joins = not ends_word[first] and (
-        not isinstance(backend.spec.model, WordLevel) or table.char_counts[rows].max() == 1
-    )
+    has_whole_words = isinstance(backend.spec.model, WordLevel) and table.char_counts[rows].max() > 1
+    joins = not ends_word[first] and not has_whole_words
     spaces = [row for row in np.flatnonzero(table.byte_counts == 1).tolist() if table.texts[row] == " "]
     # The clearest example comes first: two different tokens in plain letters.
     sequences = [[row] for row in sorted(lettered, key=lambda row: (row == first, not table.texts[row].isascii()))]
-    sequences += [[space, first] for space in spaces if joins and not backend.spec.spelling.prefix]
-    implies_spaces = backend.spec.spelling.prefix and not (
-        backend.spec.spelling.byte_level or backend.spec.spelling.space_mark
-    )
+    sequences += [[space, first] for space in spaces if joins and not spelling.prefix]
+    implies_spaces = spelling.prefix and not (spelling.byte_level or spelling.space_mark)
     for rest in sequences:
         token_ids, text = table.ids[[first, *rest]].tolist(), "".join(table.texts[row] for row in rest)
         if not joins or (implies_spaces and table.starts_word[rest[0]]):
@@ -100,10 +95,6 @@ def _first_fault(backend: Backend) -> tuple[list[int], str, str] | None:
         if decoded != meant and (joins or decoded.replace(" ", "") != meant.replace(" ", "")):
             return token_ids, meant, decoded
     return None
-
-
-def _is_word(table: TokenTable, row: int) -> bool:
-    return table.texts[row].removeprefix(" ").isalpha()
 
 
 def fitting_decoders(spec: Spec) -> tuple[c.Decoder, ...]:
@@ -121,9 +112,7 @@ def fitting_decoders(spec: Spec) -> tuple[c.Decoder, ...]:
         decoders += [c.BPEDecoder(spelling.suffix)] if spelling.suffix else []
     if spelling.space_mark:
         decoders += [c.Replace(c.Pattern(string=spelling.space_mark), " ")]
-        if any(
-            isinstance(step, c.Prepend) or (isinstance(step, c.Metaspace) and step.prepend_scheme != "never")
-            for step in spec.before_model
-        ):
+        schemes = {step.prepend_scheme for step in spec.pre_tokenizers if isinstance(step, c.Metaspace)}
+        if schemes - {"never"} or any(isinstance(step, c.Prepend) for step in spec.normalizers):
             decoders += [c.Fuse(), c.StripDecoder(" ", start=1, stop=0)]
     return tuple(decoders) or (c.Fuse(),)

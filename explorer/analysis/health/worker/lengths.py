@@ -30,15 +30,16 @@ def check_padding(backend: Backend) -> Iterator[Finding]:
     if own_id != pad_id:
         # The library's default name is [PAD], whatever the vocabulary calls its padding.
         only_misnamed = own_id is None and pad_id in backend.added and backend.added[pad_id].special
+        fix = None
+        if own_id is not None:
+            fix = Fix(f"Pad with the id {own_id}.", partial(editing.set_pad_id, pad_id=own_id))
         yield Finding(
             "padding-id",
             "warning" if only_misnamed else "error",
             f"Padding gives {describe_mismatch(backend, name, pad_id)}, so texts are padded with another token.",
             "Make pad_token and pad_id name the same token of the vocabulary.",
             tuple(each for each in (own_id, pad_id) if each is not None and backend.piece(each)),
-            fix=None
-            if own_id is None
-            else Fix(f"Pad with the id {own_id}.", (partial(editing.set_pad_id, pad_id=own_id),)),
+            fix=fix,
         )
 
     fixed = padding.fixed_length or 0
@@ -55,7 +56,7 @@ def check_padding(backend: Backend) -> Iterator[Finding]:
         f"{effect}, so {outcome}.",
         "Call no_padding() before saving, and pad where the batches are made.",
         example=own_text(backend),
-        fix=Fix("Remove the padding.", (partial(replace, padding=None),)),
+        fix=Fix("Remove the padding.", partial(replace, padding=None)),
     )
 
 
@@ -73,9 +74,7 @@ def check_truncation(backend: Backend) -> Iterator[Finding]:
     elif room == 0:
         effect = f"Texts are cut to {length:,} tokens, which leaves no room for any of the text."
     else:
-        effect = (
-            f"The max_length of {length:,} is less than the post-processor needs, so the library silently cuts nothing."
-        )
+        effect = f"A max_length of {length:,} is less than the post-processor needs, so the library cuts nothing."
     example = own_text(backend, *[own_text(backend)] * (length // 2 + 1)) if length <= _LONGEST_EXAMPLE else None
     yield Finding(
         "saved-truncation",
@@ -83,7 +82,7 @@ def check_truncation(backend: Backend) -> Iterator[Finding]:
         effect,
         "Call no_truncation() before saving, and truncate where the model's input is made.",
         example=example,
-        fix=Fix(f"Remove the truncation at {length:,} tokens.", (partial(replace, truncation=None),)),
+        fix=Fix(f"Remove the truncation at {length:,} tokens.", partial(replace, truncation=None)),
     )
 
     if room > 0 and (fault := _stride_fault(summary, truncation, room)):
@@ -93,7 +92,7 @@ def check_truncation(backend: Backend) -> Iterator[Finding]:
             f"The stride of {truncation.stride:,} {fault[1]}.",
             "Use a stride well below max_length, less the post-processor's tokens.",
             example=example,
-            fix=Fix("Set the stride to 0.", (editing.drop_stride,)),
+            fix=Fix("Set the stride to 0.", editing.drop_stride),
         )
 
 

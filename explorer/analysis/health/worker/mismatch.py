@@ -96,7 +96,7 @@ def _fix(backend: Backend, space: str) -> tuple[Fix | None, str | None]:
         f"Use {best.about}, and a decoder to match. No token is added. The file no longer says how words were cut, "
         "so a few texts may get other ids than the original gave."
     )
-    return Fix(change, tuple(edits)), example
+    return Fix(change, partial(editing.edited, edits=edits)), example
 
 
 def _without_spelling[T: c.Component](spec: Spec, steps: tuple[T, ...]) -> tuple[T, ...]:
@@ -114,17 +114,13 @@ def _without_spelling[T: c.Component](spec: Spec, steps: tuple[T, ...]) -> tuple
 def _candidates(spec: Spec, space: str, kept: tuple[c.PreTokenizer, ...]) -> Iterator[_Candidate]:
     """The likeliest first. The file no longer says how words were cut, so the pieces must show it."""
     if space == SPACE_MARK:
-        for split in (True, False):
-            yield _Candidate(
-                "Metaspace, with a ▁ before the text as is usual", (*kept, c.Metaspace(SPACE_MARK, "first", split))
-            )
+        about = "Metaspace, with a ▁ before the text as is usual"
+        yield from (_Candidate(about, (*kept, c.Metaspace(SPACE_MARK, "first", split))) for split in (True, False))
         return
     last, name = ([byte_level(use_regex=False)], "ByteLevel") if space == BYTE_SPACE else ([], "plain characters")
     cut_already = any(isinstance(step, c.Split) for step in kept)
-    cut_by_regex = space == BYTE_SPACE or any(
-        isinstance(step, c.ByteLevel) and step.use_regex for step in spec.pre_tokenizers
-    )
-    if cut_by_regex and not cut_already:
+    had_regex = any(isinstance(step, c.ByteLevel) and step.use_regex for step in spec.pre_tokenizers)
+    if (space == BYTE_SPACE or had_regex) and not cut_already:
         for title, pattern in _PATTERNS.items():
             yield _Candidate(f"{name} and {title}, which fits the pieces", (*kept, split_on(pattern), *last))
     if cut_already or space == PLAIN_SPACE:

@@ -78,7 +78,7 @@ def _added_ids(backend: Backend, is_mendable: bool) -> Iterator[Finding]:
             "warning",
             "An added token has no text, so the library skips it and its id is not reserved.",
             "Give it a text, or remove it.",
-            fix=Fix("Remove the empty added token.", (editing.drop_empty_added_tokens,)),
+            fix=Fix("Remove the empty added token.", editing.drop_empty_added_tokens),
         )
     given = [(content, number, backend.id_of(content)) for content, number in written if content]
     if moved := [(content, number, real) for content, number, real in given if number != real]:
@@ -93,7 +93,7 @@ def _added_ids(backend: Backend, is_mendable: bool) -> Iterator[Finding]:
             "If it was trained through this library, correct the file.",
             tuple(real for _, _, real in moved if real is not None),
             own_text(backend, moved[0][0]),
-            Fix(change, (partial(editing.write_added_ids, added_ids=backend.added_ids),)) if is_mendable else None,
+            Fix(change, partial(editing.write_added_ids, added_ids=backend.added_ids)) if is_mendable else None,
         )
 
 
@@ -108,10 +108,7 @@ def check_merges(backend: Backend) -> Iterator[Finding]:
             "copy, so it merges later than its first place suggests, and other tools may disagree.",
             "Keep one copy of each merge.",
             tuple(dict.fromkeys(merges.vocab[merges.result(rank)] for rank in merges.in_force if rank in repeated)),
-            fix=Fix(
-                f"Remove {counted(repeats, 'merge')} that the library already ignores.",
-                (editing.drop_duplicate_merges,),
-            ),
+            fix=Fix(f"Remove {counted(repeats, 'merge')} that the library ignores.", editing.drop_duplicate_merges),
         )
     if dropout := backend.spec.dropout:
         yield Finding(
@@ -121,5 +118,5 @@ def check_merges(backend: Backend) -> Iterator[Finding]:
             "The tokens shown here are those without dropout.",
             "Use dropout only while training a model, and save the tokenizer without it.",
             example=own_text(backend),
-            fix=Fix("Remove the dropout.", (partial(editing.change_model, dropout=None),)),
+            fix=Fix("Remove the dropout.", partial(editing.change_model, dropout=None)),
         )

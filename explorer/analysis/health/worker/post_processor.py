@@ -48,9 +48,7 @@ def check_post_processor(backend: Backend) -> Iterator[Finding]:
         )
     elif all(slot.sequence is None for slot in single):
         message = "The post-processor leaves the text out, so the model gets none of it."
-        yield Finding(
-            "template-broken", "error", message, "Put $A in the post-processor's template.", example=own_text(backend)
-        )
+        yield Finding("template-broken", "error", message, "Put $A in its template.", example=own_text(backend))
 
     own_id = backend.id_of
     wrong = [(name, token_id) for name, token_id in post_processor_tokens(backend.spec) if own_id(name) != token_id]
@@ -58,6 +56,7 @@ def check_post_processor(backend: Backend) -> Iterator[Finding]:
         mendable = {name: found for name, _ in wrong if (found := own_id(name)) is not None}
         involved = [each for name, token_id in wrong for each in (own_id(name), token_id) if each is not None]
         change = listed(f"{quote(name)} the id {own_id(name)}" for name in mendable)
+        fix = Fix(f"In the post-processor, give {change}.", partial(editing.renumber_post_processors, ids=mendable))
         yield Finding(
             "template-id",
             "error",
@@ -66,7 +65,5 @@ def check_post_processor(backend: Backend) -> Iterator[Finding]:
             "Give each token in the post-processor the id that it has in the vocabulary.",
             tuple(dict.fromkeys(filter(backend.piece, involved))),
             own_text(backend),
-            Fix(f"In the post-processor, give {change}.", (partial(editing.renumber_post_processors, ids=mendable),))
-            if all(name in mendable for name, _ in wrong)
-            else None,
+            fix if all(name in mendable for name, _ in wrong) else None,
         )

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.health.worker.long_shots import produced
-from explorer.analysis.health.worker.preimages import other_spellings
+from explorer.analysis.health.worker.long_shots import other_spellings, produced
 from explorer.analysis.vocabulary.records import NO_RANK
 from explorer.analysis.vocabulary.worker.lineage import first_ranks
 from explorer.analysis.vocabulary.worker.table import token_table

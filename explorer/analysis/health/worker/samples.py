@@ -7,12 +7,17 @@ import numpy as np
 
 from explorer.analysis.vocabulary.worker.characters import COMMON, MIXED, script_name
 from explorer.analysis.vocabulary.worker.table import NO_SCRIPT, token_table
-from explorer.tokenizer.backend import Backend, align, once_per_backend
+from explorer.tokenizer.backend import Backend, align, once_per_backend, pre_tokens
+from explorer.tokenizer.components import Replace, Split
 from explorer.tokenizer.pieces import Kind
 
 _LONGEST_WORD = 12
 _OWN_SHARE = 0.1  # of the tokens that have a script
 _ZEROS = [code for code in range(0x660, 0x1C60) if chr(code).isdecimal() and int(chr(code)) == 0]
+
+# A regex that backtracks exponentially gives up on a run of this length.
+_RUN = 64
+_MOST_RUNS = 80
 
 
 @once_per_backend
@@ -66,3 +71,16 @@ def own_digits(backend: Backend) -> list[str]:
 def has_pieces_for(backend: Backend, text: str) -> bool:
     tokens = align(backend, text)
     return bool(len(tokens.ids)) and not len(tokens.lost) and not (tokens.kinds == Kind.UNKNOWN).any()
+
+
+def probe_texts(backend: Backend) -> list[str]:
+    """An ordinary text, then long runs of the characters that the pipeline's patterns name. Each may end a worker."""
+    patterns = "".join(step.pattern.text for step in backend.spec.before_model if isinstance(step, Replace | Split))
+    chars = list(dict.fromkeys(f"aA0 \n.{patterns}"))[:_MOST_RUNS] if patterns else []
+    runs = (char * _RUN + ("é" if char == "!" else "é!") for char in chars)
+    return [own_text(backend), "Héllo, wörld 123\n中文 🍓", *runs]
+
+
+def probe(backend: Backend, text: str) -> None:
+    """The model is left out, so that a missing piece is not taken for a crash."""
+    list(pre_tokens(backend, text))

@@ -51,9 +51,8 @@ def check_digits(backend: Backend) -> Iterator[Finding]:
     lacking = ""
     for digits in own_digits(backend):
         # WordPiece needs one piece to begin a word, and another to continue it.
-        missing = [
-            each for each in digits if not has_pieces_for(backend, each * (2 if backend.spec.spelling.prefix else 1))
-        ]
+        repeats = 2 if backend.spec.spelling.prefix else 1
+        missing = [each for each in digits if not has_pieces_for(backend, each * repeats)]
         lacking += "".join(missing) if len(digits) - len(missing) >= _FEWEST_DIGITS else ""
     if lacking:
         fate = "becomes the unknown token" if backend.spec.unknown_id is not None else "is lost"

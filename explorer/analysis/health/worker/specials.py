@@ -57,6 +57,7 @@ def check_specials(backend: Backend) -> Iterator[Finding]:
 
     if missed := missed_after_a_word(backend, special=True):
         names = [specials[key].content for key in missed]
+        edit = partial(editing.change_added_tokens, contents=names, normalized=False)
         yield Finding(
             "special-not-matched",
             "warning",
@@ -65,15 +66,13 @@ def check_specials(backend: Backend) -> Iterator[Finding]:
             "Set normalized to false for these added tokens.",
             tuple(missed),
             next(iter(missed.values())),
-            Fix(
-                f"Match {quoted(names)} before normalizing.",
-                (partial(editing.change_added_tokens, contents=names, normalized=False),),
-            ),
+            Fix(f"Match {quoted(names)} before normalizing.", edit),
         )
 
     if names := unregistered(backend):
         # Beside registered ones, an unused name is most likely inherited from another vocabulary.
         matters = not specials or not set(names).isdisjoint(_in_use(backend))
+        fix = Fix(f"Register {quoted(names)} as special.", partial(editing.register_as_special, pieces=names))
         yield Finding(
             "special-not-registered",
             "warning" if matters else "note",
@@ -82,7 +81,5 @@ def check_specials(backend: Backend) -> Iterator[Finding]:
             "Register them with add_special_tokens(), unless text must never produce them.",
             tuple(backend.spec.vocab[name] for name in names),
             own_text(backend, names[0]),
-            Fix(f"Register {quoted(names)} as special.", (partial(editing.register_as_special, pieces=names),))
-            if matters
-            else None,
+            fix if matters else None,
         )

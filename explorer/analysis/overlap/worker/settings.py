@@ -40,9 +40,8 @@ def all_but_vocabulary(backend: Backend) -> bytes:
 def _settings(spec: Spec) -> Iterator[tuple[str, object]]:
     """Each setting under a name that stays the same when a component is put in before it."""
     yield "model.type", spec.model.type
-    yield from _leaves(
-        "model", {key: value for key, value in structs.asdict(spec.model).items() if key not in ("vocab", "merges")}
-    )
+    model = structs.asdict(spec.model)
+    yield from ((f"model.{key}", value) for key, value in model.items() if key not in ("vocab", "merges"))
     for stage, steps in spec.stages.items():
         seen = Counter[str]()
         yield stage, ", ".join(step.type for step in steps) or None

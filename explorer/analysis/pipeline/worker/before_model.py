@@ -68,9 +68,7 @@ def _of_added(tokens: Sequence[AddedToken], where: str, looked_for: Callable[[st
     sentence = say(f"Looks in {where} for {blanks}.", *named[: blanks.count("{}")])
     if changed:
         sentence = joined(sentence, say("The first is {}, normalized like the text.", changed[0]))
-    flags = "".join(
-        f" Some {effect}." for flag, effect in _FLAGS.items() if any(getattr(token, flag) for token in tokens)
-    )
+    flags = "".join(f" Some {does}." for flag, does in _FLAGS.items() if any(getattr(each, flag) for each in tokens))
     return joined(sentence, say(f"A match is cut out, and stays one token.{flags}"))
 
 

@@ -83,9 +83,8 @@ def of_pre_tokenizer(step: c.PreTokenizer) -> Sentence:
             return _of_clauses(clauses)
         case c.Metaspace():
             split = ", and starts a new word at each" if step.split else ", and does not split"
-            return say(
-                f"Replaces each space with {{}}{_WHERE_PREPENDED[step.prepend_scheme]}{split}.", step.replacement
-            )
+            prepended = _WHERE_PREPENDED[step.prepend_scheme]
+            return say(f"Replaces each space with {{}}{prepended}{split}.", step.replacement)
         case c.Split():
             pattern, is_regex = step.pattern.text, step.pattern.regex is not None
             if not pattern and not (step.invert and step.behavior == "Removed"):
@@ -110,9 +109,7 @@ def of_model(spec: Spec) -> Sentence:
         case BPE(merges=[]):
             method = f"Has no merges, so it looks up each character of a word among {size:,} pieces."
         case BPE():
-            method = (
-                f"Joins the characters of each word pair by pair, lowest rank first, by {len(spec.merges):,} merges."
-            )
+            method = f"Joins each word's characters pair by pair, lowest rank first, by {len(spec.merges):,} merges."
         case WordPiece():
             method = f"Takes from each word the longest of {size:,} pieces that fits, again and again."
         case Unigram():

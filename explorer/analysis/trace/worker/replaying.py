@@ -69,11 +69,8 @@ def lifetimes_in(backend: Backend, excerpt: Excerpt, plain_specials: bool) -> tu
         for symbol, made, merged in of_word(replay)
         if word.starts[symbol.start] >= excerpt.prefix_length
     ]
-    return (
-        np.array(rows, np.uint32).reshape(-1, 5),
-        backend.pieces({row[ID] for row in rows}),
-        backend.spec.ignores_merges,
-    )
+    pieces = backend.pieces({row[ID] for row in rows})
+    return np.array(rows, np.uint32).reshape(-1, 5), pieces, backend.spec.ignores_merges
 
 
 def _word_lifetimes(all_merges: int, replay: Replay) -> list[tuple[Symbol, int, int]]:

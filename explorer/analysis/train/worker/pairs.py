@@ -1,4 +1,4 @@
-"""Words as chains of tokens, with a running count of every pair of neighbours.
+"""The library's trainer does what `algorithms/bpe_training.py` does, but hides its counts. A replay finds them.
 
 The textbook way to train BPE counts all pairs afresh after each merge. But a merge changes only the pairs that
 touch it: when `b c` merges in `a b c d`, the pairs `a b` and `c d` give way to `a bc` and `bc d`. Keeping a list of
@@ -7,15 +7,38 @@ where each pair stands makes a merge cost as much as it has occurrences, whateve
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-IdPair = tuple[int, int]  # the ids of two neighbouring tokens
+import numpy as np
 
+from explorer.analysis.train.records import Counts
+from explorer.errors import ExplorerError
+
+TOP_PAIRS = 6
+IdPair = tuple[int, int]  # the ids of two neighbouring tokens
 GAP = -1  # stands between words, so that no pair reaches from one into the next
 ABSORBED = -2  # left behind by a token that was merged into its left neighbour
+
+
+def replay(word_counts: Mapping[str, int], pieces: list[str], merges: list[IdPair]) -> Counts:
+    id_of = {piece: token_id for token_id, piece in enumerate(pieces)}
+    words = PairCounter(([id_of[symbol] for symbol in word], times) for word, times in word_counts.items())
+    top = np.zeros((len(merges), TOP_PAIRS, 3), np.int64)
+    tokens = [words.total]
+
+    for step, (left, right) in enumerate(merges):
+        commonest = words.commonest(TOP_PAIRS)
+        if not commonest or commonest[0][0] != (left, right):
+            cause = f"Merge {step + 1:,} is not of the commonest pair, so the library's counts cannot be shown."
+            raise ExplorerError(cause, "Choose a smaller vocabulary.")
+        top[step, : len(commonest)] = [(*pair, count) for pair, count in commonest]
+        words.merge((left, right), id_of[pieces[left] + pieces[right]])
+        tokens.append(words.total)
+
+    return Counts(top, np.array(tokens))
 
 
 class PairCounter:

@@ -29,34 +29,12 @@ class Facet(NamedTuple):
         return np.bincount(self.groups[counted], None if weights is None else weights[counted], len(self.labels))
 
 
-@once_per_backend
-def _kind(backend: Backend) -> Facet:
-    return Facet(token_table(backend).kinds, list(KINDS))
-
-
-@once_per_backend
-def _script(backend: Backend) -> Facet:
-    table = token_table(backend)
-    return Facet(table.scripts, table.script_names)
-
-
 def _length(backend: Backend, lengths: Ints) -> Facet:
     """Special and added tokens are names rather than pieces of text, so no length counts them."""
     groups = np.where(token_table(backend).is_ordinary, lengths.clip(max=_LONGEST_BAR), _NO_GROUP)
     return Facet(groups, [*map(str, range(_LONGEST_BAR)), f"{_LONGEST_BAR}+"][: groups.max(initial=0) + 1])
 
 
-@once_per_backend
-def _char_length(backend: Backend) -> Facet:
-    return _length(backend, token_table(backend).char_counts)
-
-
-@once_per_backend
-def _byte_length(backend: Backend) -> Facet:
-    return _length(backend, token_table(backend).byte_counts)
-
-
-@once_per_backend
 def _order(backend: Backend) -> Facet:
     """Equally large bands of merge ranks, or of ids for a tokenizer without merges."""
     table = token_table(backend)
@@ -70,7 +48,6 @@ def _order(backend: Backend) -> Facet:
     return Facet(groups, labels)
 
 
-@once_per_backend
 def _score(backend: Backend) -> Facet:
     """Equally wide bands. Trainers give special and byte tokens a made-up score, which is left out."""
     table, values = token_table(backend), scores(backend)
@@ -87,14 +64,15 @@ def _score(backend: Backend) -> Facet:
     return Facet(np.where(scored, bands - lowest, _NO_GROUP), labels)
 
 
-FACETS: dict[str, Callable[[Backend], Facet]] = {
-    "kind": _kind,
-    "script": _script,
-    "char_length": _char_length,
-    "byte_length": _byte_length,
+_MAKERS: dict[str, Callable[[Backend], Facet]] = {
+    "kind": lambda backend: Facet(token_table(backend).kinds, list(KINDS)),
+    "script": lambda backend: Facet(token_table(backend).scripts, token_table(backend).script_names),
+    "char_length": lambda backend: _length(backend, token_table(backend).char_counts),
+    "byte_length": lambda backend: _length(backend, token_table(backend).byte_counts),
     "order": _order,
     "score": _score,
 }
+FACETS = {name: once_per_backend(make) for name, make in _MAKERS.items()}
 
 
 def tally(backend: Backend, name: str) -> dict[str, object]:

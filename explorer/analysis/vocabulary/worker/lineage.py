@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.analysis.vocabulary.records import NO_RANK, BuildingMerge, TokenDetail
-from explorer.analysis.vocabulary.worker.table import TokenTable, token_table
+from explorer.analysis.vocabulary.records import KINDS, NO_RANK, BuildingMerge, TokenDetail
+from explorer.analysis.vocabulary.worker.table import NO_SCRIPT, TokenTable, token_table
 from explorer.arrays import Ints
 from explorer.errors import ExplorerError
 from explorer.tokenizer.backend import Backend, once_per_backend
@@ -31,9 +31,8 @@ def merge_rows(backend: Backend) -> MergeRows:
     row_of = {piece: row for row, piece in enumerate(token_table(backend).pieces)} if merges else {}
     pairs = list(map(merges.pair, merges.in_force))
     pieces = [left for left, _ in pairs], [right for _, right in pairs], map(merges.result, merges.in_force)
-    return MergeRows(
-        np.array(merges.in_force, np.int64), *(np.fromiter(map(row_of.get, each), np.int64) for each in pieces)
-    )
+    lefts, rights, results = (np.fromiter(map(row_of.get, each), np.int64) for each in pieces)
+    return MergeRows(np.array(merges.in_force, np.int64), lefts, rights, results)
 
 
 @once_per_backend
@@ -74,8 +73,8 @@ def token_detail(backend: Backend, token_id: int, piece: str | None = None) -> T
     return TokenDetail(
         entry=table.entry(row),
         data=unescaped(table.meanings[row]),
-        kind=table.kind_of(row),
-        script=table.script_of(row),
+        kind=KINDS[int(table.kinds[row])],
+        script=None if table.scripts[row] == NO_SCRIPT else table.script_names[int(table.scripts[row])],
         score=None if np.isnan(score) else score,
         model=backend.spec.model.type,
         built_by=tuple(built_by),

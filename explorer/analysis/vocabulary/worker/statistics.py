@@ -34,9 +34,7 @@ def figures(backend: Backend) -> Figures:
     table = token_table(backend)
     ordinary = table.is_ordinary
     count = max(int(ordinary.sum()), 1)
-    scripts = {
-        table.script_names[script] for script in np.flatnonzero(np.bincount(table.scripts[table.scripts != NO_SCRIPT]))
-    }
+    scripts = {table.script_names[script] for script in np.unique(table.scripts) if script != NO_SCRIPT}
     numeric = np.flatnonzero(table.is_kind("number", "single byte"))
     return Figures(
         tokens=len(table.ids),

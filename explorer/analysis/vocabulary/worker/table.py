@@ -48,12 +48,6 @@ class TokenTable:
     def entry(self, row: int) -> VocabularyEntry:
         return VocabularyEntry(int(self.ids[row]), self.pieces[row], self.texts[row])
 
-    def kind_of(self, row: int) -> str:
-        return KINDS[int(self.kinds[row])]
-
-    def script_of(self, row: int) -> str | None:
-        return None if self.scripts[row] == NO_SCRIPT else self.script_names[int(self.scripts[row])]
-
     def rows_of(self, token_id: int) -> range:
         return range(*np.searchsorted(self.ids, [token_id, token_id + 1]))
 

@@ -1,4 +1,4 @@
-"""The Train page's corpus: a bundled one, typed text or uploaded files."""
+"""The Train page's controls: the recipe, and a corpus that is bundled, typed or uploaded."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,8 @@ from explorer.analysis.train.result import check_size
 from explorer.corpus import CorpusFile
 from explorer.corpus.errors import NoTextError
 from explorer.corpus.joining import Joined, joined
-from explorer.ui.controls import field, first_of, menu, remembered
+from explorer.tokenizer.recipe import Alphabet, Recipe, WordRule
+from explorer.ui.controls import field, first_of, in_a_row, menu, number_box, remembered
 from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import say
@@ -20,8 +21,28 @@ from explorer.ui.session import tab_state
 from explorer.ui.uploaded_corpus import FORMATS, UploadedCorpus, examined
 from explorer.ui.uploads import Upload, one_by_one, uploader
 
+_ALPHABETS: dict[Alphabet, str] = {"bytes": "Bytes", "characters": "Characters"}
+_PRE_TOKENIZERS: dict[WordRule, str] = {
+    "words": "Words",
+    "gpt2": "Words, as in GPT-2",
+    "digits": "Words, single digits",
+    "spaces": "Spaces only",
+    "none": "None: whole lines",
+}
 _TYPED, _UPLOADED = "Type your own…", "Upload files…"
 _STARTER = "The red fox and the grey fox ran to the river. The red fox was the faster runner."
+
+
+def choose_recipe() -> Recipe:
+    about, most = "The alphabet, and one token for each merge.", limits.TRAINING_VOCABULARY
+    size = remembered("train-size", 1000, range(1, most + 1))
+    vocab_size = number_box("Vocabulary size", size, 1, most, step=100, help=about, width=150)
+    about = "The 256 bytes can spell any text. With characters, those that the corpus lacks become unknown."
+    alphabet = menu("Alphabet", _ALPHABETS, first_of("train-alphabet", _ALPHABETS), help=about, width=140)
+    about = "Cuts the text into words before training. No merge reaches from one word into the next."
+    about += " GPT-2 also cuts at each vowel sign of Hindi, Tamil or Thai."
+    cutting = first_of("train-pre-tokenizer", _PRE_TOKENIZERS)
+    return Recipe(vocab_size, alphabet, menu("Pre-tokenizer", _PRE_TOKENIZERS, cutting, help=about, width=195))
 
 
 def choose_source() -> str:
@@ -42,7 +63,7 @@ def _uploaded() -> str | None:
     files = tab_state().store.files("training")
     for each in files:
         if len(each.columns.offered) > 1 or each.columns.question:
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with in_a_row():
                 st.text(each.file.name, width="stretch")
                 how_to_read(each, offer_whole=False)
     if not files:
