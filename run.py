@@ -2,6 +2,7 @@
 
 python run.py [ARGUMENTS]       open the app; the arguments are those of `tokenizer-explorer`
 python run.py test [ARGUMENTS]  run the tests; the arguments are pytest's
+python run.py quick             run all but the slow tests, on every core
 python run.py lint              run ruff, mypy and import-linter
 """
 
@@ -53,6 +54,8 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[dev]")
         run("python", "-m", "pytest", *arguments[1:])
+    elif arguments == ["quick"]:
+        main(["test", "-q", "-n", "auto", "-m", "not (browser or hub or slow)"])
     elif arguments == ["lint"]:
         install("[dev]")
         for linter in LINTERS:

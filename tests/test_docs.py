@@ -36,6 +36,7 @@ def test_python_examples_run_and_show_true_values(path, readers_folder):
 
 
 @pytest.mark.parametrize("block", [block for path in DOCS for block in blocks(path, "console")], ids=lambda b: b[:60])
+@pytest.mark.slow
 def test_commands_run_and_print_what_the_docs_show(block, readers_folder):
     for command, shown in re.findall(r"(?m)^\$ tokenizer-explorer (.*)\n((?:[^$].*\n)*)", block):
         result = subprocess.run([*COMMAND, *shlex.split(command)], capture_output=True, encoding="utf-8", check=True)
@@ -56,6 +57,7 @@ def test_the_docs_state_every_limit():
     assert values == {name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"}
 
 
+@pytest.mark.slow
 def test_the_tour_notebook_executes_and_its_results_display():
     notebook = nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4)
     NotebookClient(notebook, timeout=300).execute()

@@ -65,7 +65,7 @@ def real_files():
     return [
         *(pytest.param(partial(bundled_path, name), id=name) for name in BUNDLED),
         *(pytest.param(partial(hub_path, name), id=name, marks=pytest.mark.hub) for name in HUB),
-        *(pytest.param(partial(Path, path), id=path.stem) for path in extra),
+        *(pytest.param(partial(Path, path), id=path.stem, marks=pytest.mark.slow) for path in extra),
     ]
 
 

@@ -31,6 +31,7 @@ def test_a_damaged_file_is_refused_with_its_cause(path, text):
 @pytest.mark.parametrize(
     ("path", "text"), [pytest.param(bundled_path("protein"), "MKXV", id="protein"), *LOADING_CASES]
 )
+@pytest.mark.slow
 def test_each_call_has_its_outcome(path, text):
     tokenizer = explorer.load(path)
     for name, call in CALLS.items():

@@ -74,6 +74,15 @@ def test_each_algorithm_can_be_stepped_through(visit):
     expect(press(visit, "Tokens").views).to_have_count(3)
 
 
+@pytest.mark.parametrize(
+    ("lesson", "files"), [("learning", ["bpe_training"]), ("algorithms", ["bpe", "wordpiece", "unigram"])]
+)
+def test_a_lesson_on_an_algorithm_shows_its_code(visit, lesson, files):
+    visit.open("lessons", lesson=lesson).main.get_by_text("Read the code").click()
+    expect(visit.main.get_by_test_id("stCode")).to_contain_text([f"-m explorer.algorithms.{name}" for name in files])
+    expect(visit.main.get_by_test_id("stCode").first).to_contain_text("def ")
+
+
 def test_another_language_can_be_chosen(visit):
     visit.open("lessons", lesson="languages").main.get_by_role("combobox", name="Language").fill("Thai")
     visit.page.get_by_role("option", name="Thai").click()

@@ -16,8 +16,8 @@ def test_the_stages_follow_the_typing(visit):
     visit.input.fill("Café [MASK]")
     expect(stages.nth(1).locator("del")).to_have_text(["C", "é"])
     expect(stages.nth(1).locator("ins")).to_have_text(["c", "e"])
-    expect(stages.nth(2).locator(".output code")).to_have_text(["cafe", "[MASK]"])
-    expect(stages.nth(4).locator(".is-template code")).to_have_text(["[CLS]", "[SEP]"])
+    expect(stages.nth(2).locator(".output .chip")).to_have_text(["cafe", "[MASK]"])
+    expect(stages.nth(4).locator(".is-template")).to_contain_text(["[CLS]", "[SEP]"])
     expect(stages.last.locator(".output")).to_have_text("cafe [MASK]")
 
 

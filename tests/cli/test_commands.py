@@ -82,7 +82,7 @@ def test_windows_does_not_expand_the_text(monkeypatch, capsysbinary):
 
 
 def test_our_own_bug_has_status_3_and_verbose_shows_it():
-    script = "import explorer.cli.check as c, explorer.cli as cli; c.check = {}.pop; cli.main()"
+    script = "import explorer.cli.check as c, explorer.cli.commands as cli; c.check = {}.pop; cli.main()"
     quiet, verbose = (
         subprocess.run([sys.executable, "-c", script, "check", "protein", *flags], capture_output=True)
         for flags in ([], ["--verbose"])

@@ -31,6 +31,7 @@ def test_users_text_stays_text_in_every_view():
         assert "&lt;img src=x&gt;" in html and "<img src=x" not in html
 
 
+@pytest.mark.slow
 def test_the_report_of_each_bundled_tokenizer_is_whole_and_self_contained(bundled):
     html = report_html([bundled, "demo-unigram"], "Hello", corpus=explorer.measure([bundled, "demo-unigram"], "code"))
     assert re.findall("<h2>(.*?)</h2>(?!<p class=.problem)", html) == ["Same text", "Vocabulary", "Corpus", "Languages"]

@@ -13,6 +13,7 @@ from explorer.analysis.trace.passage import Passage, parts, passage, passage_cou
 from explorer.analysis.trace.worker.replaying import trace_words
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.formats.registry import read
+from explorer.views.markup import spaced
 from explorer.views.stepper import stepper
 from tests.analysis.trace.samples import ONE_WORD, plain, unigram, wordpiece
 from tests.generated import texts, tokenizer_files
@@ -21,7 +22,7 @@ from tests.tokenizer_files import added, bpe, tokenizer_file
 
 def told(source, text):
     view = stepper(passage(explorer.load(source), text))
-    return plain(" ".join(caption for scene in view.scenes for caption in scene.captions) + view.notes)
+    return plain(spaced(caption for scene in view.scenes for caption in scene.captions) + view.notes)
 
 
 @pytest.mark.parametrize(

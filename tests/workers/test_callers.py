@@ -61,6 +61,7 @@ def test_a_deleted_working_folder(tmp_path):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_pools_of_processes(method, tmp_path):
     run_script(
         tmp_path,
@@ -75,6 +76,7 @@ def test_pools_of_processes(method, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_datasets_map_with_several_processes(tmp_path):
     run_script(
         tmp_path,

@@ -62,7 +62,7 @@ def test_a_newcomer_goes_before_a_long_queue(threads):
         with on_behalf_of(Caller(name)):
             one_worker.run("key", lambda member: served.append(name) or member.loaded.add("key"))
 
-    with one_worker._seat_for("key"):
+    with one_worker._reserved("key"):
         jobs = []
         for name in ["busy"] * 5 + ["newcomer"]:
             jobs.append(threads.submit(serve, name))

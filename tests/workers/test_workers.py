@@ -72,6 +72,7 @@ def test_a_runaway_job_is_stopped(job, cause):
     ],
     ids=["grows", "backtracks", "panics"],
 )
+@pytest.mark.slow
 def test_a_file_that_loads_but_cannot_encode_names_the_cause(stages, text, cause):
     tokenizer = explorer.load(tokenizer_file(bpe("ab"), **stages))
     with pytest.raises(ExplorerError, match=cause):
@@ -133,6 +134,7 @@ def test_typing_goes_on_while_every_other_worker_is_busy(tmp_path):
         (tmp_path / "release").touch()
 
 
+@pytest.mark.slow
 def test_many_tokenizers_are_spread_over_a_bounded_set_of_short_lived_workers():
     loaded = [explorer.load(tokenizer_file(bpe(["a", f"t{n}"]))) for n in range(36 * FOREGROUND.size)]
     pids = {tokenizer.run(lambda _: os.getpid()) for tokenizer in loaded}
@@ -161,6 +163,7 @@ def test_workers_end_when_their_parent_is_killed():
     assert has_ended(worker)
 
 
+@pytest.mark.slow
 def test_tokenizers_that_were_let_go_do_not_pile_up_in_workers():
     def hoarding_worker(backend):
         backend.ballast = b"x" * (60 * MB)

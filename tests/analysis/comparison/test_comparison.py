@@ -82,6 +82,7 @@ def test_full_agreement_means_as_many_tokens_and_no_disagreement(first, second, 
 
 @settings(max_examples=150)
 @given(tokenizer_files(), texts.filter(bool))
+@pytest.mark.slow
 def test_same_text_shows_the_losses_that_corpus_does(data, text):
     losses = ["lost_chars", "unknown_chars", "removed_chars", "destroyed_whitespace"]
     measured = explorer.measure([data], explorer.Texts(text)).summary[losses]

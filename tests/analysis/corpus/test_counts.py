@@ -55,6 +55,7 @@ def check_against_segment(source, documents):
 
 @settings(max_examples=300)
 @given(tokenizer_files(), st.lists(texts, min_size=4, max_size=6).filter(any), st.sampled_from([7, 30, 1000]))
+@pytest.mark.slow
 def test_generated_tokenizers_in_batches_of_any_size(data, documents, batch_chars):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "BATCH_CHARS", batch_chars)

@@ -119,6 +119,7 @@ def test_t5_does_not_win_on_japanese():
 
 @pytest.mark.hub
 @pytest.mark.skipif("EXPLORER_CORPORA" not in os.environ, reason="needs FLORES-200")
+@pytest.mark.slow
 def test_the_totals_of_petrov_et_al():
     published = {
         "eng_Latn": [52_567, 59_656],

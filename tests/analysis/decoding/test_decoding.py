@@ -24,7 +24,7 @@ def test_other_pastes_are_refused(pasted, cause):
 def test_an_id_outside_the_vocabulary_is_named():
     assert explorer.decode("bpe-hello", [31, 29, 0]) == "Hello world<|endoftext|>"
     with pytest.raises(ExplorerError, match="vocabulary: 32, -1 and 99999999999"):
-        explorer.decode("bpe-hello", [31, 32, -1 and 99999999999])
+        explorer.decode("bpe-hello", [31, 32, -1, 99999999999])
 
 
 def test_part_of_a_character_decodes_to_its_bytes():
@@ -55,10 +55,10 @@ def test_part_of_a_character_decodes_to_its_bytes():
 )
 def test_round_trip_blames_the_right_stage(source, text, differences):
     result = explorer.round_trip(explorer.segment(source, text))
-    assert [tuple(stretch) for stretch in result.diff if stretch.stage] == differences
+    assert [tuple(part) for part in result.diff if part.stage] == differences
     assert result.exact == (not differences)
 
 
 def test_a_difference_deep_in_a_long_text_is_found():
     result = explorer.round_trip(explorer.segment("char-english", "ab " * 5000 + "é" + "cd " * 5000))
-    assert result.clipped and [stretch.original for stretch in result.diff if stretch.stage] == ["é"]
+    assert result.clipped and [part.original for part in result.diff if part.stage] == ["é"]

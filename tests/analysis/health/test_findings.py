@@ -135,6 +135,7 @@ def test_a_tokenizer_that_exhausts_its_worker_still_gets_the_other_findings():
     assert check("demo-bpe").ok
 
 
+@pytest.mark.slow
 def test_a_decoder_that_exhausts_its_worker_is_a_finding():
     health = check(byte_bpe(decoder={"type": "Sequence", "decoders": [replace("t", "t" * 100)] * 6}))
     assert codes(health, "error", "warning") == {"cannot-decode"}

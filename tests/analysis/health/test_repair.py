@@ -40,6 +40,7 @@ def test_whatever_is_offered_works(data):
 
 @settings(max_examples=40)
 @given(tokenizer_files())
+@pytest.mark.slow
 def test_repairs_of_generated_tokenizers(data):
     health = check(data)
     if any(each.fix for each in health.findings):

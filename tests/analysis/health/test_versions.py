@@ -47,6 +47,7 @@ def says_1x_refuses(data):
 
 @settings(max_examples=300)
 @given(tokenizer_files())
+@pytest.mark.slow
 def test_1_x_refuses_the_generated_files_that_we_say_it_does(refusal, data):
     # The generated files leave out a default that the library always writes.
     data = data.replace(b'"BertNormalizer",', b'"BertNormalizer", "strip_accents": null,')

@@ -51,6 +51,7 @@ def test_tokens_by_script():
 
 
 @given(tokenizer_files(), tokenizer_files())
+@pytest.mark.slow
 def test_each_token_is_shared_once_or_unique(first, second):
     found = overlaps([first, second, first])
     a, b, again = (side.name for side in found.sides)

@@ -68,5 +68,5 @@ def test_sample_at_each_step_is_what_the_library_gives_with_that_many_merges(tex
 
 
 def test_a_merge_that_is_not_the_commonest_is_refused():
-    with pytest.raises(ExplorerError, match="At merge 1 the library chose another pair"):
+    with pytest.raises(ExplorerError, match="Merge 1 is not of the commonest pair"):
         replay({"ab": 2, "ba": 1}, ["a", "b", "ba"], [(1, 0)])

@@ -111,7 +111,7 @@ def test_sizes_past_the_limits_are_refused():
         explorer.train("é" * (limits.TRAINING_BYTES // 2 + 1), 300)
     with pytest.raises(ExplorerError, match="Break it into lines"):
         explorer.train("ACGT" * limits.TRAINING_WORD_CHARS, 300)
-    with pytest.raises(ExplorerError, match="stretch that starts 'a,a,"):
+    with pytest.raises(ExplorerError, match="run of text that starts 'a,a,"):
         explorer.train("a," * limits.TRAINING_UNSPACED_CHARS, 300)
 
 

@@ -158,13 +158,13 @@ def test_downloads():
 
 
 def test_a_chart_that_means_nothing_is_left_out():
-    fields = {
-        name: {panel.field for panel in panels(explorer.vocabulary(name))}
+    protein, in_bytes, scored = (
+        {panel.chart.title for panel in panels(explorer.vocabulary(name))}
         for name in ("protein", "demo-bpe", "demo-unigram")
-    }
-    assert fields["protein"] == {"kind", "char_length", "script"}
-    assert fields["demo-bpe"] - fields["demo-unigram"] == {"byte"}
-    assert fields["demo-unigram"] - fields["demo-bpe"] == {"score"}
+    )
+    assert protein == {"Kinds", "Length in characters", "Scripts"}
+    assert "Byte coverage" in in_bytes - scored
+    assert "Unigram scores (log probability)" in scored - in_bytes
 
 
 def test_every_chart_is_valid_small_and_selects_some_tokens(bundled):

@@ -107,6 +107,7 @@ regexes = st.recursive(
 
 @settings(max_examples=600)
 @given(regexes, st.sampled_from(" \n"), st.lists(st.text("a1. \n", max_size=4), min_size=8, max_size=8))
+@pytest.mark.slow
 def test_a_regex_that_is_said_to_stay_on_one_side_does_so_in_the_library(pattern, separator, sides):
     found = reach(pattern, separator)
     assume(found.stays_on_one_side)

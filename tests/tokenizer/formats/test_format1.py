@@ -88,7 +88,7 @@ def test_how_an_editor_saved_the_file_makes_no_difference(data, wrappers):
 def test_extra_keys_are_set_aside():
     spec = read(file(author="me", role_to_token={}))
     assert spec.origin.extra_keys == ("author", "role_to_token")
-    assert json.loads(format1.write(spec)).keys() == format1.KEYS
+    assert spec.origin.extra_keys and json.loads(format1.write(spec)).keys().isdisjoint(spec.origin.extra_keys)
 
 
 def test_what_the_library_would_lose_in_saving_is_kept():

@@ -56,6 +56,7 @@ def test_a_tokenizer_built_in_1_x(ask, name):
     assert_same_ids(ask(native=name, vocab=vocab, merges=MERGES))
 
 
+@pytest.mark.slow
 def test_random_pipelines_are_exact_or_refused(ask):
     exact = 0
     for seed in range(600):
