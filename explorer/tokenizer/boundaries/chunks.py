@@ -1,9 +1,9 @@
 """A corpus as its distinct chunks between safe cuts. Most chunks are words, and most words repeat."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,34 +77,22 @@ def split(cuts: Cuts, tail: Tail, text: str, document_ends: Ints) -> ChunkedBatc
 
     chunks, order = _distinct_chunks(points.data, edges)
     if cuts.prefixed:  # the same characters then give other tokens at the start of a document
-        keys, order = distinct(2 * order.astype(np.int64) + after_cut[edges[:-1]])  # a chunk's number, then a bit
-        chosen = chunks.take(keys // 2)
-        chunks = Chunks(chosen.text, chosen.edges, keys % 2 == 1)
+        keys = 2 * order + after_cut[edges[:-1]]  # a chunk's number, then a bit
+        is_used = np.bincount(keys) > 0
+        used, order = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1)[keys]
+        chunks = replace(chunks.take(used // 2), after_cut=used % 2 == 1)
     tail = Tail(text[edges[-1] :], bool(after_cut[edges[-1]]))
     return ChunkedBatch(chunks, order, edges.searchsorted(document_ends), tail)
 
 
 def _distinct_chunks(utf32: memoryview, edges: Ints) -> tuple[Chunks, NDArray[np.int32]]:
-    (offsets, data), count, order = _dictionary("large_binary", len(edges) - 1, 4 * edges, utf32)
-    distinct_edges = np.frombuffer(offsets, np.int64, count + 1) // 4
-    text = str(memoryview(data)[: 4 * distinct_edges[-1]], "utf-32-le")
-    return Chunks(text, distinct_edges, np.zeros(count, bool)), order
-
-
-def distinct(values: Ints) -> tuple[Ints, NDArray[np.int32]]:
-    """As `np.unique` with `return_inverse`, but unsorted, and ten times faster for it."""
-    (data,), count, inverse = _dictionary("int64", len(values), values)
-    return np.frombuffer(data, np.int64, count), inverse
-
-
-def _dictionary(kind: str, length: int, *buffers: Any) -> tuple[list[Any], int, NDArray[np.int32]]:
-    """Arrow's dictionary encoding: the buffers and number of the distinct values, and each value's place among them.
-
-    Raw buffers go in and out, since Arrow's other conversions import pandas.
-    """
+    """By Arrow's dictionary encoding. Raw buffers go in and out, since its other conversions import pandas."""
     import pyarrow as pa  # only workers need it
 
-    array = pa.Array.from_buffers(pa.type_for_alias(kind), length, [None, *map(pa.py_buffer, buffers)])
-    encoded = array.dictionary_encode()
-    places = np.frombuffer(encoded.indices.buffers()[1], np.int32, length)
-    return encoded.dictionary.buffers()[1:], len(encoded.dictionary), places
+    buffers = [None, pa.py_buffer(4 * edges), pa.py_buffer(utf32)]
+    encoded = pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers).dictionary_encode()
+    (_, offsets, data), count = encoded.dictionary.buffers(), len(encoded.dictionary)
+    distinct_edges = np.frombuffer(offsets, np.int64, count + 1) // 4
+    text = str(memoryview(data)[: 4 * distinct_edges[-1]], "utf-32-le")
+    order = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(edges) - 1)
+    return Chunks(text, distinct_edges, np.zeros(count, bool)), order

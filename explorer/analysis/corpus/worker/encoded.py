@@ -15,7 +15,7 @@ from explorer.arrays import Bools, Ints, code_points, edges_of, is_blank
 from explorer.tokenizer.backend.aligning import may_drop
 from explorer.tokenizer.backend.batches import align_each
 from explorer.tokenizer.backend.library import Backend, Tokens
-from explorer.tokenizer.boundaries.chunks import Chunks, distinct
+from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.pieces import Kind
 
 
@@ -34,7 +34,7 @@ class Encoded:
             ids, self.lengths = aligned.ids, np.bincount(chunks.owners(aligned.starts), minlength=len(chunks))
         # For each token, its chunk and its place among the distinct ids.
         self.owners = np.arange(len(chunks)).repeat(self.lengths)
-        self.ids, self.places = distinct(ids)
+        self.ids, self.places = np.unique(ids, return_inverse=True)
         pieces = backend.pieces(self.ids.tolist()).values()
         self.pieces, self.kinds = [piece.data for piece in pieces], np.array([piece.kind for piece in pieces], np.int64)
 

@@ -44,6 +44,6 @@ class Spelled(NamedTuple):
         spaces, blanks = (np.diff(np.flatnonzero(found).searchsorted(edges)) for found in (data == 32, is_blank(data)))
         return cls(sums(_WEIGHTS[data], edges), spaces, blanks - spaces)
 
-    def joined(self, chosen: NDArray[np.int32], edges: Ints) -> Spelled:
+    def joined(self, chosen: Ints, edges: Ints) -> Spelled:
         """For texts that are made of the `chosen` ones, from each edge to the next."""
         return Spelled(*(sums(column[chosen], edges) for column in self))
