@@ -18,7 +18,8 @@ from explorer.views.markup import NOTHING, html
 
 _HEIGHT, _ROW, _IMAGE_WIDTH = 190, 22, 340
 _ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 44, 16, 8, 22
-_MOST_LABELS, _MOST_POINTS = 7, 200
+_LABEL_ROOM = 40  # characters under the narrowest chart
+_MOST_POINTS = 200
 _RULE = "#8a8f9855"
 
 Line = tuple[np.ndarray, np.ndarray]  # its x and y values
@@ -107,7 +108,8 @@ def columns(title: str, marks: Sequence[Mark]) -> Chart:
         height = _HEIGHT * axis.share(mark.value)
         bar = _box((place + 0.06) * width, _HEIGHT - height, 0.88 * width, height, mark.colour)
         drawn.append((mark.tip, _box(place * width, 0, width, _HEIGHT) + bar))
-    labelled = list(enumerate(marks))[:: math.ceil(len(marks) / _MOST_LABELS)]
+    most_labels = max(_LABEL_ROOM // (max(len(mark.label) for mark in marks) + 3), 1)
+    labelled = list(enumerate(marks))[:: math.ceil(len(marks) / most_labels)]
     labels = (_text((place + 0.5) * width, _HEIGHT + 12, mark.label) for place, mark in labelled)
     return Chart(title, _upright(axis) + NOTHING.join(labels), drawn)
 

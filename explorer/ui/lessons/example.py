@@ -91,7 +91,7 @@ def offer_code(lesson: Lesson, shown: Shown) -> None:
     if modules:
         with st.expander("Read the code"):
             for module in modules:
-                st.code(f"# Run it with: python -m {module.__name__}\n{getsource(module)}")
+                st.code(f"# Run it with: python -m {module.__name__}\n{getsource(module)}", wrap_lines=True)
 
 
 def figures_of(lesson: Lesson, shown: Shown) -> dict[Figure, Value]:
