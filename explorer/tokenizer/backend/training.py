@@ -1,8 +1,10 @@
 """The library's BPE trainer."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -60,11 +62,23 @@ def learn(text: str, recipe: Recipe) -> Learned:
         special_tokens=[unknown] if unknown else [],
         show_progress=False,
     )
-    tokenizer.train_from_iterator(_batches(text, recipe), trainer)
+    with _one_thread():
+        tokenizer.train_from_iterator(_batches(text, recipe), trainer)
     file = tokenizer.to_str(pretty=True).encode()
     model = orjson.loads(file)["model"]
     vocab = model["vocab"]
     return Learned(file, sorted(vocab, key=vocab.get), [(vocab[left], vocab[right]) for left, right in model["merges"]])
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Sharing out each merge gains nothing on words, loses a fifth on whole lines, and takes others' cores too."""
+    earlier = os.environ.get("TOKENIZERS_PARALLELISM", "true")
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    try:
+        yield
+    finally:
+        os.environ["TOKENIZERS_PARALLELISM"] = earlier
 
 
 def _check_room(recipe: Recipe, alphabet_size: int) -> None:
