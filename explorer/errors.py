@@ -1,11 +1,7 @@
 """One error for bad input, and one for what is no fault of the input."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-log = logging.getLogger("explorer")
-log.addHandler(logging.NullHandler())
 
 
 class ExplorerError(Exception):
@@ -34,13 +30,3 @@ def about(subject: str | None) -> Iterator[None]:
         if subject is not None and subject != error.subject:
             error.subject = f"{subject}: {error.subject}" if error.subject else subject
         raise
-
-
-def internal_error(cause: str, details: str) -> InternalError:
-    log.error("%s\n%s", cause, details)
-    return InternalError(f"{cause} This says nothing about your input.")
-
-
-def bug(kind: str, traceback: str) -> InternalError:
-    """For an exception that our own code should never have raised. `kind` is the name of its type."""
-    return internal_error(f"Tokenizer Explorer has met a bug of its own ({kind}).", traceback)

@@ -3,7 +3,7 @@
 import logging
 import re
 
-from explorer.errors import log
+from explorer.faults import log
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from explorer.errors import ExplorerError, InternalError, bug
+from explorer.errors import ExplorerError, InternalError
+from explorer.faults import bug
 from explorer.terminal import harmless
 from explorer.tokenizer.pools import FOREGROUND
 

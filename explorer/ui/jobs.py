@@ -8,7 +8,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer import limits
-from explorer.errors import ExplorerError, InternalError, bug
+from explorer.errors import ExplorerError, InternalError
+from explorer.faults import bug
 from explorer.workers.callers import Caller, Cancelled, on_behalf_of
 
 # A page waits this long for a new job, so that quick work needs no progress bar.

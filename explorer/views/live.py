@@ -16,7 +16,8 @@ from explorer.analysis.decoding.result import round_trip
 from explorer.analysis.segmentation.result import Segmentation, segment
 from explorer.analysis.text import check_text, too_long
 from explorer.arrays import Ints
-from explorer.errors import ExplorerError, InternalError, bug
+from explorer.errors import ExplorerError, InternalError
+from explorer.faults import bug
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from explorer.errors import internal_error, log
+from explorer.faults import internal_error, log
 from explorer.limits import MB
 from explorer.workers.callers import Caller, current_caller
 from explorer.workers.worker import OverBudgetError, Worker, WorkerLostError

@@ -17,7 +17,7 @@ from typing import Any, cast
 import cloudpickle
 import psutil
 
-from explorer.errors import bug, log
+from explorer.faults import bug, log
 from explorer.limits import MB
 from explorer.workers.callers import current_caller
 from explorer.workers.launch import launch

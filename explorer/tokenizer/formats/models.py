@@ -22,11 +22,13 @@ def read_model(value: JsonObject) -> Model:
         remedy = f"Use one of the library's: {', '.join(_TYPES)}."
         raise ExplorerError(f"This tokenizer's model has the type {quote(name)}.", remedy)
     value = value | {"type": name}
-    if name == "BPE" and isinstance(merges := value.get("merges"), list):
-        value["merges"] = _as_pairs(merges)
+    merges: Any = value.get("merges") if name == "BPE" else None
+    if fits(merges, list[str]):  # they are all "a b", or all ["a", "b"]
+        value["merges"] = [line.split(" ") for line in merges if not line.startswith("#version")]
     try:
         model = checked(value, _TYPES[name], "model")
     except ExplorerError:
+        _name_faulty_merge(merges if isinstance(merges, list) else [])
         _name_faulty_piece(value.get("vocab"), is_scored=name == "Unigram")
         raise
     if isinstance(model, BPE):
@@ -61,28 +63,25 @@ def _name_faulty_piece(vocab: object, is_scored: bool) -> None:
             checked(entry[1], float, f"the score of the piece {quote(entry[0])} (id {token_id:,})")
 
 
-def _as_pairs(merges: list[Any]) -> list[Any]:
-    """Merges are all "a b" or all ["a", "b"]. Messages count them from 1, as the library does."""
-    if fits(merges, list[Pair]):
-        return merges
-    if fits(merges, list[str]):
-        pairs = [line.split(" ") for line in merges if not line.startswith("#version")]
-        for rank, pair in enumerate(pairs, 1):
-            if len(pair) != 2:
-                line = quote(" ".join(pair))
-                raise damaged(f"merge {rank:,} is not a pair: {line} has {len(pair) - 1} spaces instead of one")
-        return pairs
-    spelling = str if isinstance(merges[0], str) else Pair
-    rank, merge = next((rank, merge) for rank, merge in enumerate(merges, 1) if not fits(merge, spelling))
-    if fits(merge, str | Pair):
-        raise damaged(f"merge {rank:,} is {quote(merge)}, spelled unlike merge 1, and a file has only one spelling")
-    raise damaged(f"merge {rank:,} is not a pair of pieces: it is {quote(merge)}")
+def _name_faulty_merge(merges: list[Any]) -> None:
+    """Messages count merges from 1, as the library does."""
+    spelling = str if merges and isinstance(merges[0], str) else Pair
+    listed = (each for each in merges if not (isinstance(each, str) and each.startswith("#version")))
+    for rank, merge in enumerate(listed, 1):
+        if not fits(merge, str | Pair):
+            raise damaged(f"merge {rank:,} is not a pair of pieces: it is {quote(merge)}")
+        if not fits(merge, spelling):
+            raise damaged(f"merge {rank:,} is {quote(merge)}, spelled unlike merge 1, and a file has only one spelling")
+        if isinstance(merge, str) and (spaces := merge.count(" ")) != 1:
+            raise damaged(f"merge {rank:,} is not a pair: {quote(merge)} has {spaces} spaces instead of one")
 
 
 def _check_merges(merges: MergeTable) -> None:
     """Both sides of each merge and its result must be pieces."""
     vocab, prefix_bytes = merges.vocab, len(merges.prefix.encode())
     for rank, (left, right) in enumerate(merges.pairs, 1):
+        if not prefix_bytes and left in vocab and right in vocab and left + right in vocab:
+            continue
         if left not in vocab or right not in vocab:
             fault = f"uses {quote(right if left in vocab else left)}, which is not in the vocabulary"
         elif prefix_bytes and not (len(data := right.encode()) >= prefix_bytes and is_whole_text(data[prefix_bytes:])):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from explorer.errors import ExplorerError
-from explorer.tokenizer.formats import format1, format2, lookalikes
+from explorer.tokenizer.formats import format1, lookalikes
 from explorer.tokenizer.formats.json_file import JsonObject, RawFile
 from explorer.tokenizer.spec import Spec
 from explorer.wording import quote
@@ -24,8 +24,14 @@ def _tokenizer_json(version: str, read_json: Callable[[JsonObject], Spec]) -> Fo
     return Format(lambda file: _has_model(file.json) and file.json.get("version", "1.0") == version, read_file)
 
 
+def _read_format2(file: JsonObject) -> Spec:
+    from explorer.tokenizer.formats import format2  # few files need it, and every command would wait for it
+
+    return format2.read(file)
+
+
 # They are asked in turn. A format that is not JSON must come first, since `file.json` refuses anything else.
-FORMATS = (_tokenizer_json("1.0", format1.read), _tokenizer_json("2.0", format2.read))
+FORMATS = (_tokenizer_json("1.0", format1.read), _tokenizer_json("2.0", _read_format2))
 
 
 def read(data: bytes) -> Spec:
