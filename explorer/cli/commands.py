@@ -1,5 +1,6 @@
 """The group of commands. Each is imported only when it is run, so that a quick one starts quickly."""
 
+import gc
 import os
 import traceback
 from difflib import get_close_matches
@@ -39,7 +40,9 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         FOREGROUND.start()  # the worker's imports then run alongside the command's own
-        return super().resolve_command(ctx, args)
+        resolved = super().resolve_command(ctx, args)
+        gc.freeze()  # or Python would go through every imported object before it exits
+        return resolved
 
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows, Click would expand *, ~ and %NAME% in every argument, and so in the text.
