@@ -1,5 +1,6 @@
 """The "model" of a tokenizer.json, with the checks that keep a damaged one from crashing the library."""
 
+from itertools import chain
 from typing import Any, get_args
 
 from explorer.errors import ExplorerError
@@ -79,9 +80,10 @@ def _name_faulty_merge(merges: list[Any]) -> None:
 def _check_merges(merges: MergeTable) -> None:
     """Both sides of each merge and its result must be pieces."""
     vocab, prefix_bytes = merges.vocab, len(merges.prefix.encode())
+    sides_and_results = chain(chain.from_iterable(merges.pairs), map("".join, merges.pairs))
+    if not prefix_bytes and all(map(vocab.__contains__, sides_and_results)):
+        return  # the usual case, which needs no search for the fault
     for rank, (left, right) in enumerate(merges.pairs, 1):
-        if not prefix_bytes and left in vocab and right in vocab and left + right in vocab:
-            continue
         if left not in vocab or right not in vocab:
             fault = f"uses {quote(right if left in vocab else left)}, which is not in the vocabulary"
         elif prefix_bytes and not (len(data := right.encode()) >= prefix_bytes and is_whole_text(data[prefix_bytes:])):
