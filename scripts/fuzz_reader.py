@@ -13,7 +13,7 @@ import sys
 import time
 import traceback
 from collections import Counter
-from typing import Any
+from typing import Any, get_args
 
 import orjson
 
@@ -27,16 +27,19 @@ from tests.tokenizer.formats import random_format2
 EXAMPLES = [
     json.loads(path.read_bytes()) for path in sorted(FIXTURES.glob("tokenizers/*.json")) if path.stat().st_size < 10_000
 ]
+COMPONENTS = [kind for stage in STAGES.values() for kind in get_args(stage.types)]
+TYPES = ["Sequence", *(kind.__struct_config__.tag for kind in COMPONENTS)]
 ODD_VALUES = [
     *[None, True, False, 0, 1, -1, 2**32, 2**64, 0.5, 1e308, float("nan")],
     *["", " ", "a", "a b", "世", "\x1b[0m", "\ud800", "x" * 3000, "1.0", "2.0", "AAAAAA==", "BPE", "Unigram"],
     *[[], {}, [[]], [{}], [None], ["a", "b"], ["a", 1], [["a", "b"]], {"a": 1}, {"Regex": "a"}, {"String": 1}],
-    *[{"type": kind} for types in STAGES.values() for kind in types],
-    *[kind for types in STAGES.values() for kind in types],
+    *[{"type": kind} for kind in TYPES],
+    *TYPES,
     json.loads("[" * 300 + "]" * 300),
 ]
 KEYS = sorted(
-    {key for types in STAGES.values() for fields in types.values() for key in fields}
+    {key for kind in COMPONENTS for key in kind.__struct_fields__}
+    | {stage.members_key for stage in STAGES.values()}
     | {"type", "version", "vocab", "merges", "config", "seq", "ids", "piece_normalizer", "continuing_subword_prefix"}
 )
 REGEX_BITS = [*"()[]{}^$|*+?\\-:<>=!,ipPxu1a é", "(?", "(?i", "[:", ":]", r"\p{", r"\x{", "&&", "{2}"]
