@@ -11,7 +11,7 @@ from tests.tokenizer_files import SLOW_REGEX_FILE, SLOW_REGEX_TEXT, bundled_path
 pytestmark = pytest.mark.browser
 
 MEGABYTE_FILE = bundled_path("bpe-hello").read_bytes().ljust(2**20)
-SMALL_SERVER = "from explorer import cli, limits; limits.ALL_VISITORS_BYTES = 2 * limits.MB; cli.main()"
+SMALL_SERVER = "from explorer import limits; limits.ALL_VISITORS_BYTES = 2 * limits.MB; import explorer.cli.__main__"
 
 
 def test_one_visitors_slow_tabs_do_not_hold_up_anothers_page(new_visit):
