@@ -29,7 +29,8 @@ def read_model(value: JsonObject) -> Model:
     try:
         model = checked(value, _TYPES[name], "model")
     except ExplorerError:
-        _name_faulty_merge(merges if isinstance(merges, list) else [])
+        if isinstance(merges, list) and not fits(value["merges"], list[Pair]):
+            _name_faulty_merge(merges)
         _name_faulty_piece(value.get("vocab"), is_scored=name == "Unigram")
         raise
     if isinstance(model, BPE):
@@ -66,15 +67,15 @@ def _name_faulty_piece(vocab: object, is_scored: bool) -> None:
 
 def _name_faulty_merge(merges: list[Any]) -> None:
     """Messages count merges from 1, as the library does."""
-    spelling = str if merges and isinstance(merges[0], str) else Pair
-    listed = (each for each in merges if not (isinstance(each, str) and each.startswith("#version")))
-    for rank, merge in enumerate(listed, 1):
-        if not fits(merge, str | Pair):
-            raise damaged(f"merge {rank:,} is not a pair of pieces: it is {quote(merge)}")
-        if not fits(merge, spelling):
-            raise damaged(f"merge {rank:,} is {quote(merge)}, spelled unlike merge 1, and a file has only one spelling")
-        if isinstance(merge, str) and (spaces := merge.count(" ")) != 1:
-            raise damaged(f"merge {rank:,} is not a pair: {quote(merge)} has {spaces} spaces instead of one")
+    if fits(merges, list[str]):
+        lines = (line for line in merges if not line.startswith("#version"))
+        rank, line = next((rank, line) for rank, line in enumerate(lines, 1) if line.count(" ") != 1)
+        raise damaged(f"merge {rank:,} is not a pair: {quote(line)} has {line.count(' ')} spaces instead of one")
+    spelling = str if isinstance(merges[0], str) else Pair
+    rank, merge = next((rank, merge) for rank, merge in enumerate(merges, 1) if not fits(merge, spelling))
+    if fits(merge, str | Pair):
+        raise damaged(f"merge {rank:,} is {quote(merge)}, spelled unlike merge 1, and a file has only one spelling")
+    raise damaged(f"merge {rank:,} is not a pair of pieces: it is {quote(merge)}")
 
 
 def _check_merges(merges: MergeTable) -> None:

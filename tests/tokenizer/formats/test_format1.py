@@ -88,7 +88,13 @@ def test_how_an_editor_saved_the_file_makes_no_difference(data, wrappers):
 def test_extra_keys_are_set_aside():
     spec = read(file(author="me", role_to_token={}))
     assert spec.origin.extra_keys == ("author", "role_to_token")
-    assert spec.origin.extra_keys and json.loads(format1.write(spec)).keys().isdisjoint(spec.origin.extra_keys)
+    stages = {"normalizer", "pre_tokenizer", "model", "post_processor", "decoder"}
+    assert json.loads(format1.write(spec)).keys() == {"version", "truncation", "padding", "added_tokens", *stages}
+
+
+def test_a_version_line_before_pairs_is_blamed_at_the_first_pair():
+    with pytest.raises(ExplorerError, match=r"merge 2 is .* spelled unlike merge 1"):
+        read(file(model=bpe(merges=["#version: 0.2", ["a", "b"]])))
 
 
 def test_what_the_library_would_lose_in_saving_is_kept():
