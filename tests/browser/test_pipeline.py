@@ -17,7 +17,7 @@ def test_the_stages_follow_the_typing(visit):
     expect(stages.nth(1).locator("del")).to_have_text(["C", "é"])
     expect(stages.nth(1).locator("ins")).to_have_text(["c", "e"])
     expect(stages.nth(2).locator(".output .chip")).to_have_text(["cafe", "[MASK]"])
-    expect(stages.nth(4).locator(".is-template")).to_contain_text(["[CLS]", "[SEP]"])
+    expect(stages.nth(4).locator(".is-template")).to_have_text(["[CLS]2", "[SEP]3"])
     expect(stages.last.locator(".output")).to_have_text("cafe [MASK]")
 
 

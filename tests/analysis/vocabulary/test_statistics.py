@@ -159,12 +159,12 @@ def test_downloads():
 
 def test_a_chart_that_means_nothing_is_left_out():
     protein, in_bytes, scored = (
-        {panel.chart.title for panel in panels(explorer.vocabulary(name))}
+        {panel.chart.title.partition(" (")[0] for panel in panels(explorer.vocabulary(name))}
         for name in ("protein", "demo-bpe", "demo-unigram")
     )
     assert protein == {"Kinds", "Length in characters", "Scripts"}
-    assert "Byte coverage" in in_bytes - scored
-    assert "Unigram scores (log probability)" in scored - in_bytes
+    assert in_bytes - scored == {"Byte coverage", "Mean characters by merge rank"}
+    assert scored - in_bytes == {"Unigram scores", "Mean characters by id"}
 
 
 def test_every_chart_is_valid_small_and_selects_some_tokens(bundled):
