@@ -20,7 +20,6 @@ _HEIGHT, _ROW, _IMAGE_WIDTH = 190, 22, 340
 _ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 44, 16, 8, 22
 _LABEL_ROOM = 40  # characters under the narrowest chart
 _MOST_POINTS = 200
-_RULE = "#8a8f9855"
 
 Line = tuple[np.ndarray, np.ndarray]  # its x and y values
 
@@ -87,7 +86,9 @@ def _box(across: float, down: float, width: float, height: float, colour: str = 
 
 def _upright(axis: Axis) -> Markup:
     ticks = ((_HEIGHT * (1 - share), text) for share, text in axis.ticks())
-    return NOTHING.join(_box(0, down - 0.5, 1, 1, _RULE) + _text(0, down, text, "end", -6) for down, text in ticks)
+    return NOTHING.join(
+        _box(0, down - 0.5, 1, 1, palette.FAINT) + _text(0, down, text, "end", -6) for down, text in ticks
+    )
 
 
 def bars(title: str, marks: Sequence[Mark]) -> Chart:
@@ -135,10 +136,11 @@ def lines(title: str, series: Mapping[str, Line], x: Axis, y: Axis, rule: int | 
     axes = [_upright(y), *ticks, _text(0.5, _HEIGHT + 30, x.title)]
     legend, dots = dict(zip(series, cycle(palette.CATEGORIES), strict=False)), []
     for name, (xs, ys) in series.items():
-        # Points spaced evenly on a log scale are all that the eye can tell apart.
-        spaced_out = np.unique(np.geomspace(1, max(len(xs), 1), _MOST_POINTS).round().astype(int)) - 1
-        kept, path = spaced_out if len(xs) > _MOST_POINTS else slice(None), ""
-        for x_value, y_value in zip(xs[kept].tolist(), ys[kept].tolist(), strict=True):
+        if len(xs) > _MOST_POINTS:  # points spaced evenly on a log scale are all that the eye can tell apart
+            kept = np.unique(np.geomspace(1, len(xs), _MOST_POINTS).round().astype(int)) - 1
+            xs, ys = xs[kept], ys[kept]
+        path = ""
+        for x_value, y_value in zip(xs.tolist(), ys.tolist(), strict=True):
             across, down = x.share(x_value), _HEIGHT * (1 - y.share(y_value))
             path += f"H{across:.4f}V{down:.1f}" if path else f"M{across:.4f} {down:.1f}"
             tip = f"{name}\n{x.title}: {x_value:,}\n{y.title}: {y_value:{'.1%' if y.is_share else ','}}"

@@ -30,5 +30,5 @@ THEMED = {
 }
 
 # For charts, on light and dark backgrounds alike.
-ACCENT = "#2f7fc1"
+ACCENT, FAINT = "#2f7fc1", "#8a8f9855"
 CATEGORIES = ("#2f7fc1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bb1", "#b5a600", "#8a8f98")

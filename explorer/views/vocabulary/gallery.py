@@ -17,14 +17,13 @@ from explorer.wording import clipped, counted
 
 _MOST_SCRIPTS = 10
 _LEAST_LENGTHS = 6
-_FAINT = "#8a8f9855"
-_BYTE_COLOURS = {"has a token": palette.ACCENT, "missing": palette.CATEGORIES[4], "never in UTF-8": _FAINT}
+_BYTE_COLOURS = {"has a token": palette.ACCENT, "missing": palette.CATEGORIES[4], "never in UTF-8": palette.FAINT}
 _NUMBER_COLOURS = {
     "one token": palette.ACCENT,
     "only without a space": palette.CATEGORIES[1],
     "only after a space": palette.CATEGORIES[2],
     "one token, plus a space token": palette.CATEGORIES[3],
-    "several tokens": _FAINT,
+    "several tokens": palette.FAINT,
     "no token": palette.CATEGORIES[4],
 }
 
