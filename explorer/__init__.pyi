@@ -10,6 +10,7 @@ from .analysis.trace.first_merges import first_merges as first_merges
 from .analysis.trace.merge_listing import merge_table as merge_table
 from .analysis.trace.result import trace as trace
 from .analysis.train.result import train as train
+from .analysis.verification.result import verify as verify
 from .analysis.vocabulary.result import vocabulary as vocabulary
 from .corpus.sources import Texts as Texts
 from .errors import ExplorerError as ExplorerError

@@ -5,6 +5,7 @@ from explorer.errors import ExplorerError
 MB = 2**20
 
 FILE_BYTES = 100 * MB
+MODEL_FILES = 100
 NESTING = 32
 
 TEXT_CHARS = 2_000_000

@@ -7,13 +7,15 @@ import click
 
 from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.result import Health, check
-from explorer.cli.terminal import json_option, print_json, verbose_option
+from explorer.cli.sources import Loader, source_options
+from explorer.cli.terminal import json_option, print_json, print_lines, verbose_option
 from explorer.errors import ExplorerError
 from explorer.paths import user_path
 from explorer.terminal import harmless
-from explorer.tokenizer.loading import load
+from explorer.tokenizer.saving import is_one_file
 from explorer.views.health import scope, verdict
 from explorer.views.marks import label
+from explorer.wording import listed
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 _MOST_TOKENS = 8
@@ -25,12 +27,13 @@ _MOST_TOKENS = 8
 @click.option(
     "--repair",
     "copy",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a repaired copy to this new file. Every existing token keeps its id.",
+    type=click.Path(path_type=Path),
+    help="Write a repaired copy to this new .json file, or with the config to this new folder. Every existing token keeps its id.",
 )
+@source_options
 @json_option
 @verbose_option
-def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None:
+def command(load: Loader, source: str, strict: bool, copy: Path | None, as_json: bool) -> None:
     """Look for defects in a tokenizer.
 
     Each finding is an error, a warning or a note, with its consequence and its remedy. The exit status is 0 if
@@ -44,10 +47,14 @@ def command(source: str, strict: bool, copy: Path | None, as_json: bool) -> None
     """
     copy = copy and user_path(copy)
     if copy and copy.exists():
-        raise ExplorerError(f"{copy} exists already.", "Give --repair the name of a new file.")
+        raise ExplorerError(f"{copy} exists already.", "Give --repair the name of a new file or folder.")
     health, changes = check(load(source)), None
-    if copy and any(finding.fix for finding in health.findings):
-        repair = health.repair()
+    fixes = {finding.code: finding.fix for finding in health.findings if finding.fix}
+    left_out = [code for code, fix in fixes.items() if copy and fix.changes_config and is_one_file(copy)]
+    if left_out:
+        click.echo(f"Not repaired: {listed(left_out)}. Those need the config, so give --repair a folder.", err=True)
+    if copy and len(fixes) > len(left_out):
+        repair = health.repair(fixes.keys() - left_out)
         repair.save(copy)
         changes = repair.changes
     if as_json:
@@ -67,12 +74,11 @@ def _print_report(health: Health, copy: Path | None, changes: tuple[str, ...] | 
     if changes:
         lines += [harmless(f"Wrote {copy}:"), *(harmless(f"  {change}") for change in changes)]
     elif copy:
-        lines.append("No copy was written, since no finding has a mechanical remedy.")
-    elif mendable := sum(bool(finding.fix) for finding in health.findings):
-        lines.append(f"--repair FILE writes a copy that mends {mendable} of these.")
-    # As bytes, so that a Windows pipe's code page cannot refuse a token.
-    text = "\n".join(lines)
-    click.echo(text if sys.stdout.isatty() else click.unstyle(text).encode())
+        lines.append("No copy was written, since no finding has a mechanical remedy that it could hold.")
+    elif fixes := [finding.fix for finding in health.findings if finding.fix]:
+        target = "FOLDER" if any(fix.changes_config for fix in fixes) else "FILE.json"
+        lines.append(f"--repair {target} writes a copy that mends {len(fixes)} of these.")
+    print_lines(lines)
 
 
 def _lines_of(finding: Finding) -> list[str]:

@@ -9,12 +9,14 @@ from typing import Any
 
 import click
 
+from explorer.cli.sources import HOW_TO_ANSWER
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.terminal import harmless
+from explorer.tokenizer.files import UnansweredError
 from explorer.tokenizer.pools import FOREGROUND
 
-_COMMANDS = ("serve", "segment", "check", "compare")
+_COMMANDS = ("serve", "segment", "check", "compare", "verify", "convert")
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -60,6 +62,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except UnansweredError as error:
+            raise _BadInput(
+                harmless(str(ExplorerError(error.cause, HOW_TO_ANSWER[error.question], error.subject)))
+            ) from None
         except ExplorerError as error:
             raise _BadInput(harmless(str(error))) from None
         except InternalError as error:
@@ -81,12 +87,12 @@ def _mistyped_command(word: str) -> str | None:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tokenizer-explorer", prog_name="tokenizer-explorer")
 def main() -> None:
-    """See exactly what a tokenizer.json does to your text, and why.
+    """See exactly what a model's tokenizer does to your text, and why.
 
     \b
     With no command, it opens the app:
       tokenizer-explorer [SOURCE ...] [--port N] [--host H] [--no-browser] [--verbose]
 
-    A SOURCE is a tokenizer.json, a folder that holds one, a Hugging Face name such as openai-community/gpt2, or a
-    bundled name such as demo-bpe.
+    A SOURCE is a model's folder or a zip of it; a tokenizer.json, SentencePiece, tiktoken, tekken, GGUF or vocab file;
+    a Hugging Face name such as openai-community/gpt2; an OpenAI name such as gpt-4o; or a bundled name such as demo-bpe.
     """

@@ -1,9 +1,7 @@
 """`tokenizer-explorer compare`: several tokenizers on a text, a corpus, their vocabularies or across languages."""
 
 import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +9,13 @@ import click
 
 from explorer.analysis.comparison.result import compare
 from explorer.analysis.corpus import premiums
-from explorer.analysis.corpus.measuring import Progress, measure
+from explorer.analysis.corpus.measuring import measure
 from explorer.analysis.overlap import overlaps
 from explorer.cli.compare_output import Findings, print_findings
-from explorer.cli.segment import read_text
+from explorer.cli.corpora import column_hint, shown_progress
+from explorer.cli.segment import print_caveats, read_text
+from explorer.cli.sources import Loader, source_options
 from explorer.cli.terminal import json_option, print_json, verbose_option
-from explorer.corpus.columns import column_list
-from explorer.corpus.errors import UnclearColumnError
 from explorer.corpus.folders import listing_of, sample_files
 from explorer.corpus.reading import SAMPLES
 from explorer.corpus.sources import Paths
@@ -25,8 +23,9 @@ from explorer.errors import ExplorerError
 from explorer.outputs import Output
 from explorer.paths import user_path
 from explorer.terminal import harmless
+from explorer.tokenizer.files import UnansweredError
 from explorer.tokenizer.handle import Tokenizer
-from explorer.tokenizer.loading import load, load_all
+from explorer.tokenizer.loading import load_all
 
 
 @click.command("compare")
@@ -52,9 +51,11 @@ from explorer.tokenizer.loading import load, load_all
 @click.option("--parallel", metavar="PATH", multiple=True, help="Show premiums on these files, one a language.")
 @click.option("--base", metavar="NAME", help="The language or file that premiums are over.  [default: English]")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the whole report here.")
+@source_options
 @json_option
 @verbose_option
 def command(
+    load: Loader,
     sources: tuple[str, ...],
     text: str | None,
     corpus: tuple[str, ...],
@@ -79,7 +80,7 @@ def command(
       tokenizer-explorer compare a.json b.json -c wiki.txt -c chats.csv --html report.html
       tokenizer-explorer compare old.json new.json --vocabulary --json
     """
-    tokenizers = _load(sources)
+    tokenizers = _load(load, sources)
     report = html and _report_output(html, tokenizers, [*corpus, *parallel])
     files: Sequence[Any] = Paths(corpus)
     languages = languages or bool(parallel or base)
@@ -90,7 +91,7 @@ def command(
         files = () if text else sample_files()
 
     found = Findings(None if text is None else compare(tokenizers, text), overlaps(tokenizers) if vocabulary else None)
-    with _progress() as progress, _column_hint():
+    with shown_progress() as progress, column_hint():
         if files:
             found.corpus = measure(
                 tokenizers, files, column=column, whole_files=whole_files, by_file=by_file, progress=progress
@@ -101,53 +102,25 @@ def command(
         print_json(found.record())
     else:
         print_findings(found)
+    for each in found.text.segmentations if found.text else ():
+        print_caveats(each, f"{each.tokenizer.name}: ")
     if report:
         _write_report(report, tokenizers, text, found)
 
 
-def _load(sources: tuple[str, ...]) -> list[Tokenizer]:
+def _load(load: Loader, sources: tuple[str, ...]) -> list[Tokenizer]:
     loaded = [load(source) for source in sources[:-1]]
     try:
-        return load_all([*loaded, sources[-1]])
+        return load_all([*loaded, load(sources[-1])])
     except ExplorerError as error:
-        if loaded and not sources[-1].endswith(".json"):
+        if (
+            loaded
+            and not sources[-1].endswith((".json", ".model", ".gguf", ".tiktoken", ".zip"))
+            and not isinstance(error, UnansweredError)
+        ):
             remedy = "A text goes after --text, and a corpus after --corpus."
             raise ExplorerError(error.cause, remedy, error.subject) from None
         raise
-
-
-@contextmanager
-def _column_hint() -> Iterator[None]:
-    try:
-        yield
-    except UnclearColumnError as error:
-        remedy = f"Give --column one of: {column_list(error.candidates)}."
-        raise ExplorerError(error.cause, remedy, error.subject) from None
-
-
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    """A bar in a terminal. Elsewhere, a line for each corpus and each further tenth of a slow one."""
-    if not sys.stderr.isatty():
-        yield _ProgressLines()
-        return
-    from rich import console, markup, progress  # a pipe does without it
-
-    with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=1)
-        yield lambda name, share: bar.update(task, description=markup.escape(harmless(name)), completed=share)
-
-
-class _ProgressLines:
-    def __init__(self) -> None:
-        self._last = ("", 0, 0.0)
-
-    def __call__(self, name: str, share: float | None) -> None:
-        last_name, tenths, since = self._last
-        now = (name, int(10 * (share or 0)), time.monotonic())
-        if name != last_name or (now[1] > tenths and now[2] - since > 1):
-            click.echo(f"Measuring {harmless(name)}" + (f": {share:.0%}" if share else ""), err=True)
-            self._last = now
 
 
 def _report_output(path: Path, tokenizers: list[Tokenizer], corpora: list[str]) -> Output:

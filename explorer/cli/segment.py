@@ -10,10 +10,10 @@ from explorer import limits
 from explorer.analysis.segmentation.cells import cells
 from explorer.analysis.segmentation.result import Segmentation, segment
 from explorer.analysis.text import too_long
+from explorer.cli.sources import Loader, source_options
 from explorer.cli.terminal import json_option, print_json, verbose_option
 from explorer.errors import ExplorerError
 from explorer.terminal import harmless
-from explorer.tokenizer.loading import load
 from explorer.tokenizer.pieces import Kind
 from explorer.views import palette
 from explorer.views.captions import loss_note, unseen_notes
@@ -33,13 +33,21 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 @click.argument("text", required=False)
 @click.option("--template/--no-template", default=True, show_default=True, help="Add the post-processor's tokens.")
 @click.option("--plain-specials", is_flag=True, help="Treat special tokens in the text as plain text.")
+@click.option(
+    "--cross-check/--no-cross-check",
+    default=True,
+    help="Say so where transformers, or the file's own library, gives other ids.  [default: on]",
+)
+@source_options
 @json_option
 @verbose_option
-def command(source: str, text: str | None, template: bool, plain_specials: bool, as_json: bool) -> None:
+def command(
+    load: Loader, source: str, text: str | None, template: bool, plain_specials: bool, cross_check: bool, as_json: bool
+) -> None:
     """Split TEXT, or standard input, into tokens.
 
     A terminal gets the text in colour. A pipe gets one token a line: id, piece, start, end and kind, with tabs
-    between. Lost, unknown and removed characters are reported on standard error.
+    between. Lost, unknown and removed characters, and other libraries' objections, are reported on standard error.
 
     \b
     Examples:
@@ -49,7 +57,8 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
     tokenizer = load(source)
     result = segment(tokenizer, read_text(text), template, plain_specials=plain_specials)
     if as_json:
-        print_json(segmentation_record(result, result.rows()))
+        caveats = [each._asdict() for each in result.caveats] if cross_check else None
+        print_json(segmentation_record(result, result.rows()) | {"caveats": caveats})
     elif sys.stdout.isatty():
         _print_in_colour(result)
     else:
@@ -57,6 +66,19 @@ def command(source: str, text: str | None, template: bool, plain_specials: bool,
         sys.stdout.buffer.write("".join(rows).encode())
     for note in filter(None, [loss_note(result), *unseen_notes(result)]):
         click.echo(harmless(note), err=True)
+    if cross_check:
+        print_caveats(result)
+
+
+def print_caveats(segmentation: Segmentation, heading: str = "") -> None:
+    sys.stdout.flush()  # the tokens do not wait for transformers
+    for caveat in segmentation.caveats:
+        way = (
+            " --via transformers shows its tokens."
+            if caveat.library == "transformers" and caveat.ids is not None
+            else ""
+        )
+        click.echo(harmless(f"{heading}{caveat.message}{way}"), err=True)
 
 
 def read_text(argument: str | None) -> str:

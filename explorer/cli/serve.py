@@ -12,6 +12,7 @@ from ipaddress import ip_address
 import click
 import psutil
 
+from explorer.cli.sources import Loader, source_options
 from explorer.cli.terminal import verbose_option
 from explorer.errors import ExplorerError
 from explorer.paths import ROOT
@@ -26,8 +27,9 @@ _START_SECONDS = 60
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free one from 8501.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let a class connect.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@source_options
 @verbose_option
-def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: bool) -> None:
+def command(load: Loader, sources: tuple[str, ...], port: int | None, host: str, no_browser: bool) -> None:
     """Open the app. Every visitor is offered the SOURCEs, and the first is selected."""
     from streamlit.web.cli import main as streamlit
 
@@ -35,7 +37,7 @@ def command(sources: tuple[str, ...], port: int | None, host: str, no_browser: b
     from explorer.ui import server, visitor_store
 
     port = _free_port(host, port)
-    visitor_store.offered += load_all(sources)
+    visitor_store.offered += load_all(map(load, sources))
     options = {
         "server.address": host,
         "server.port": port,

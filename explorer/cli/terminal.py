@@ -22,3 +22,9 @@ verbose_option = click.option(
 def print_json(record: Any) -> None:
     text = orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY).decode()
     sys.stdout.buffer.write(CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text).encode() + b"\n")
+
+
+def print_lines(lines: list[str]) -> None:
+    """To a pipe as bytes, so that on Windows its code page cannot refuse a token."""
+    text = "\n".join(lines)
+    click.echo(text if sys.stdout.isatty() else click.unstyle(text).encode())

@@ -5,10 +5,22 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from msgspec import structs
 
-from explorer.tokenizer.components import BertProcessing, PostProcessor, PreTokenizer, TemplateProcessing, TemplateToken
+from explorer.tokenizer.components import (
+    BertProcessing,
+    ByteLevel,
+    PostProcessor,
+    PreTokenizer,
+    SequenceSlot,
+    TemplateItem,
+    TemplateProcessing,
+    TemplateToken,
+    TokenAndId,
+    TokenSlot,
+)
 from explorer.tokenizer.spec import AddedToken, Spec, Unigram
 
 Edit = Callable[[Spec], Spec]
@@ -47,8 +59,7 @@ def write_added_ids(spec: Spec, added_ids: Mapping[str, int]) -> Spec:
 
 
 def register_as_special(spec: Spec, pieces: Sequence[str]) -> Spec:
-    flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
-    new = (AddedToken(spec.vocab[piece], piece, **flags) for piece in pieces)
+    new = (AddedToken.as_typed(spec.vocab[piece], piece) for piece in pieces)
     return replace(spec, added_tokens=(*spec.added_tokens, *new))
 
 
@@ -97,3 +108,34 @@ def renumber_post_processors(spec: Spec, ids: Mapping[str, int]) -> Spec:
         return step
 
     return replace(spec, post_processors=tuple(map(changed, spec.post_processors)))
+
+
+def put_around_text(spec: Spec, before: Sequence[TokenAndId], after: Sequence[TokenAndId]) -> Spec:
+    """Have the post-processor put these tokens around each text, in place of any that it put there."""
+
+    def items(sequence: Literal["A", "B"], type_id: int) -> list[TemplateItem]:
+        first, last = (
+            [TemplateItem(special_token=TokenSlot(name, type_id)) for name, _ in side] for side in (before, after)
+        )
+        return [*first, TemplateItem(sequence=SequenceSlot(sequence, type_id)), *last]
+
+    table = {name: TemplateToken(name, [token_id], [name]) for name, token_id in [*before, *after]}
+    template = [TemplateProcessing(items("A", 0), items("A", 0) + items("B", 1), table)] if table else []
+    kept = [step for step in spec.post_processors if isinstance(step, ByteLevel)]
+    return replace(spec, post_processors=(*kept, *template))
+
+
+def change_settings(spec: Spec, settings: Mapping[str, object]) -> Spec:
+    """Those of tokenizer_config.json."""
+    return replace(spec, config=replace(spec.config, settings={**spec.config.settings, **settings}))
+
+
+def set_pad_token(spec: Spec, content: str, token_id: int) -> Spec:
+    """In every file that names one."""
+    model, generation = (
+        {**part, "pad_token_id": token_id} if "pad_token_id" in part else part
+        for part in (spec.config.model, spec.config.generation)
+    )
+    padding = spec.padding and structs.replace(spec.padding, pad_token=content, pad_id=token_id)
+    spec = replace(spec, padding=padding, config=replace(spec.config, model=model, generation=generation))
+    return change_settings(spec, {"pad_token": content})

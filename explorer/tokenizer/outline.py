@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from explorer.tokenizer.boundaries.cuts import Cuts
+from explorer.tokenizer.origin import Doubt
 from explorer.tokenizer.pieces import Piece, Spelling
 from explorer.tokenizer.spec import Padding, Truncation
 
@@ -17,6 +18,16 @@ class Slot(NamedTuple):
 
 
 Template = tuple[Slot, ...]
+
+
+class ModelFacts(NamedTuple):
+    """What the model's other files say. Each token is a piece under its id."""
+
+    bos: dict[int, str]
+    eos: dict[int, str]  # with any others at which generation stops
+    pad: dict[int, str]
+    context_length: int | None
+    chat_templates: tuple[str, ...]  # their names
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +46,10 @@ class Outline:
     failure: str | None  # why the real tokenizer raises on text that has no piece
     cuts: Cuts
     suspect: str  # the part most likely to blame when it takes too much time or memory
+    format: str
+    library: str  # whose ids the file defines
+    has_native: bool  # whether that is another than `tokenizers`, and can be run
+    doubts: tuple[Doubt, ...]
+    states_frame: bool  # whether the files say which tokens go around a text
+    controls: frozenset[str]  # special tokens that no text gives
+    facts: ModelFacts | None  # None for a tokenizer.json by itself

@@ -116,12 +116,9 @@ class Spelling:
         mark = self.space_mark or " "
         return [piece.replace(mark, " ") for piece in pieces]
 
-
-def _from_alphabet(piece: str) -> bytes:
-    try:
-        return piece.translate(_TO_LATIN1).encode("latin-1")
-    except UnicodeEncodeError:  # written in plain text, so no byte-level input can match it
-        return piece.encode()
+    def whole_texts(self, pieces: list[str]) -> list[str]:
+        """What each piece means, without the bytes that are not whole characters."""
+        return [self.bytes_of(piece).decode("utf-8", "ignore") for piece in pieces]
 
 
 def space_mark_of(step: Component) -> str:
@@ -131,3 +128,15 @@ def space_mark_of(step: Component) -> str:
     elif isinstance(step, Replace) and step.pattern.text in (" ", " +", r"\s", r"\s+"):
         mark = step.content
     return mark if len(mark) == 1 and not mark.isspace() else ""
+
+
+def in_byte_alphabet(data: bytes) -> str:
+    """As a byte-level tokenizer spells it."""
+    return data.decode("latin-1").translate(BYTE_ALPHABET)
+
+
+def _from_alphabet(piece: str) -> bytes:
+    try:
+        return piece.translate(_TO_LATIN1).encode("latin-1")
+    except UnicodeEncodeError:  # written in plain text, so no byte-level input can match it
+        return piece.encode()

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from explorer.tokenizer import components as c
+from explorer.tokenizer.config import ModelConfig
+from explorer.tokenizer.origin import Origin
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES, Spelling, space_mark_of
 
 Pair = tuple[str, str]
@@ -58,6 +60,11 @@ class AddedToken(Struct, frozen=True):
     normalized: bool
     special: bool
 
+    @classmethod
+    def as_typed(cls, token_id: int, content: str, special: bool = True) -> AddedToken:
+        """One that is matched exactly as it is written."""
+        return cls(token_id, content, single_word=False, lstrip=False, rstrip=False, normalized=False, special=special)
+
 
 class Truncation(Struct, frozen=True, kw_only=True):
     direction: Direction = "Right"
@@ -81,14 +88,6 @@ class Padding(Struct, frozen=True, kw_only=True):
     @property
     def fixed_length(self) -> int | None:
         return self.strategy.fixed if isinstance(self.strategy, FixedPadding) else None
-
-
-class Origin(NamedTuple):
-    """What was irregular about the file that a spec was read from."""
-
-    format_version: str = "1.0"
-    extra_keys: tuple[str, ...] = ()
-    wrappers: tuple[str, ...] = ()  # what the library would not have read past, such as "a byte-order mark"
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +136,8 @@ class Spec:
     post_processors: tuple[c.PostProcessor, ...] = ()
     padding: Padding | None = None
     decoders: tuple[c.Decoder, ...] = ()
-    origin: Origin = field(default=Origin(), compare=False)
+    config: ModelConfig = field(default_factory=ModelConfig, compare=False)
+    origin: Origin = field(default_factory=Origin, compare=False)
 
     @property
     def stages(self) -> dict[str, tuple[c.Component, ...]]:

@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.analysis.health.finding import ALWAYS_REPAIRED
 from explorer.analysis.health.result import Health, check
 from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.saving import zipped
 from explorer.ui.components import show_view
 from explorer.ui.controls import field, remembered
 from explorer.ui.jobs import Job
@@ -53,8 +54,14 @@ def show_repair(health: Health) -> None:
                     codes.append(finding.code)
                 st.html(html(t'<div style="{_CHANGE_STYLE}">{finding.fix.change}</div>'))
     shape = {"disabled": not codes, "width": "stretch"}
-    file_name = f"{health.tokenizer.name}-repaired.json"
-    save_button("Download", file_name, lambda: health.repair(codes).data, type="primary", **shape)
+    is_folder = health.tokenizer.outline.facts is not None
+
+    def make() -> bytes:
+        repair = health.repair(codes)
+        return zipped(repair.files) if is_folder else repair.data
+
+    file_name = f"{health.tokenizer.name}-repaired.{'zip' if is_folder else 'json'}"
+    save_button("Download", file_name, make, type="primary", **shape)
     if pressed("Add to my tokenizers", "add-repaired", help="To check it, or compare the two.", **shape):
         _add_repaired(health, codes)
 

@@ -8,11 +8,11 @@ import streamlit as st
 
 from explorer.errors import about
 from explorer.limits import MB
-from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.sources import fetching, hub_address
 from explorer.ui.controls import button
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons, say
+from explorer.ui.questions import load_or_ask
 from explorer.ui.session import tab_state
 from explorer.ui.tab_state import TabState
 from explorer.ui.visitor_store import Reference, VisitorStore
@@ -35,26 +35,32 @@ def download(
     """Put a public Hub tokenizer in the visitor's store, in the background. `then` gets its name there."""
     address, store = hub_address.address_of(hub_name), current.store
 
-    def work(job: Job[Any]) -> str:
+    def work(job: Job[Any]) -> str | None:
         def report(done: int, total: int) -> None:
-            job.report(done / max(total, 1), f"{done / MB:.1f} of {total / MB:.1f} MB")
+            job.report(
+                done / max(total, 1),
+                f"{done / MB:.1f} of {total / MB:.1f} MB" if done < total else f"{done / MB:.1f} MB",
+            )
 
         job.report(0, "Asking the Hub")
         with about(address.name):
-            data = fetching.download(address, anonymous=True, progress=report)
+            files = fetching.download(address, anonymous=True, progress=report)
         job.report(1, "Loading")
-        return store.add(Tokenizer.from_bytes(data, address.short_name), link_name=str(address))
+        return load_or_ask(current, files, address.short_name, link_name=str(address))
+
+    def finished(name: str | None) -> object:
+        return otherwise() if name is None else then(name)
 
     if known := in_store(store, hub_name):
         then(known)
     else:
-        current.jobs.start(Job(f"Downloading {address.short_name}", work, then, otherwise), topic=address)
+        current.jobs.start(Job(f"Downloading {address.short_name}", work, finished, otherwise), topic=address)
 
 
 def hub_name_of(reference: Reference) -> str | None:
     """Where on the Hub it comes from, if it does."""
     link_name = reference.link_name or ""
-    return link_name if "/" in link_name and hub_address.is_hub_name(link_name) else None
+    return link_name if hub_address.is_full_name(link_name) else None
 
 
 def fetch(current: TabState, wanted: Reference, hub_name: str) -> None:

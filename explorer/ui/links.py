@@ -1,5 +1,6 @@
 """Copied links: `?tokenizer=protein&text=MKV`. One can name a loaded or a Hub tokenizer, and never carries a file."""
 
+import re
 from dataclasses import fields, replace
 from itertools import zip_longest
 from urllib.parse import urlencode
@@ -7,6 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer import limits
+from explorer.tokenizer.files import TOKENIZER_JSON
 from explorer.tokenizer.sources import hub_address
 from explorer.tokenizer.sources.bundled import catalog
 from explorer.ui.hub_loading import fetch_missing
@@ -16,13 +18,22 @@ from explorer.ui.visitor_store import MOST_NAME_CHARS, Reference, offered
 from explorer.views.options import Options
 
 _PARAMETERS = {"tokenizer", "digest", "text", *(each.name for each in fields(Options))}
-_WELL_KNOWN = {name.rpartition("/")[2]: name for name in hub_address.WELL_KNOWN}
+# A link without a digest may name one of these models without its owner.
+_OWNERS = {
+    "openai-community": ["gpt2"],
+    "google-bert": ["bert-base-uncased"],
+    "google-t5": ["t5-small"],
+    "FacebookAI": ["xlm-roberta-base", "roberta-base"],
+    "HuggingFaceTB": ["SmolLM2-135M-Instruct"],
+    "sentence-transformers": ["all-MiniLM-L6-v2"],
+}
+_WELL_KNOWN = {name: f"{owner}/{name}" for owner, names in _OWNERS.items() for name in names}
 
 
 def link_query(references: list[Reference]) -> str:
     """The tokenizers' part of a link. The browser adds the text and the options."""
-    # Only a Hub model's name has a slash.
-    names = [("tokenizer", each.link_name or each.name.replace("/", " ")) for each in references]
+    # Only the name of something to download has a slash or a colon.
+    names = [("tokenizer", each.link_name or re.sub("[/:]", " ", each.name)) for each in references]
     digests = [("digest", each.digest) for each in references]
     return urlencode(names + digests if any(each.digest for each in references) else names)
 
@@ -50,7 +61,7 @@ def _meant(current: TabState, name: str, digest: str) -> Reference:
         store.restore()
     if found := store.find(wanted):
         return store.reference(found)
-    if "/" in name and hub_address.is_hub_name(name):
+    if hub_address.is_full_name(name):
         return _on_hub(current, hub_address.address_of(name), digest)
     if digest:
         return wanted._replace(link_name=None)
@@ -63,10 +74,13 @@ def _meant(current: TabState, name: str, digest: str) -> Reference:
     return wanted
 
 
-def _on_hub(current: TabState, address: hub_address.Address, digest: str) -> Reference:
+def _on_hub(current: TabState, address: hub_address.Address | hub_address.EncodingName, digest: str) -> Reference:
     """In a link with no digest, the address of any file has always stood for the tokenizer.json beside it."""
-    folder, slash, file = address.file.rpartition("/")
-    if not digest and file != hub_address.USUAL_FILE:
-        current.tell("info", f"This link names {file} and gives no digest, so it opens the tokenizer.json beside it.")
-        address = replace(address, file=f"{folder}{slash}{hub_address.USUAL_FILE}")
+    if isinstance(address, hub_address.Address) and not digest:
+        folder, slash, file = address.file.rpartition("/")
+        if file != TOKENIZER_JSON:
+            current.tell(
+                "info", f"This link names {file} and gives no digest, so it opens the tokenizer.json beside it."
+            )
+            address = replace(address, file=f"{folder}{slash}{TOKENIZER_JSON}")
     return Reference(address.short_name, digest, str(address))

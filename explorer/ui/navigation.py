@@ -14,7 +14,7 @@ PAGES = {
     "train": "Watch BPE learn its merges from a corpus.",
     "vocabulary": "Chart and search the tokenizer's vocabulary.",
     "health": "Check a tokenizer for defects, and repair them.",
-    "compare": "Compare tokenizers on a text, their vocabularies, a corpus and across languages.",
+    "compare": "Compare tokenizers on a text, vocabularies, a corpus and languages, or verify that two are the same.",
     "lessons": "Short lessons, each with a live example.",
 }
 

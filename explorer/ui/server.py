@@ -69,7 +69,7 @@ def _warm_up() -> None:
         tokenizer.prepare_for_typing()
     if len(offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
         FOREGROUND.stop_idle()
-        Tokenizer.from_bytes(offered[0].data, offered[0].name)  # but the selected one will be
+        Tokenizer.from_files(offered[0].files, offered[0].name)  # but the selected one will be
     # pandas takes a second to import: best after the first page is up, and before anyone wants a table.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

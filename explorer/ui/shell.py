@@ -10,6 +10,7 @@ from explorer.ui.links import follow_link
 from explorer.ui.messages import errors_shown, show_notices
 from explorer.ui.navigation import current_page
 from explorer.ui.progress import show_progress
+from explorer.ui.questions import show_questions
 from explorer.ui.saving import forget_presses
 from explorer.ui.session import for_visitor, tab_state
 from explorer.ui.sidebar import sidebar
@@ -44,6 +45,7 @@ def _draw(page: st.Page) -> None:
         tell_tab()
     with notices:
         show_notices()
+        show_questions()
         show_if_missing(current.chosen, f"Meanwhile, the selected tokenizer is {current.selected}.")
     sidebar()
     with errors_shown():

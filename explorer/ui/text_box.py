@@ -5,11 +5,15 @@ from typing import Literal
 import streamlit as st
 
 from explorer import limits
+from explorer.tokenizer.second_opinion import via_transformers
+from explorer.ui.compare.widgets import SAME_TEXT, SECTION_CHOICE, SECTIONS
 from explorer.ui.components import component
+from explorer.ui.controls import first_of
 from explorer.ui.drafts import SHARED_BOX, Draft
 from explorer.ui.links import link_query
 from explorer.ui.navigation import go_to
 from explorer.ui.session import look, tab_state
+from explorer.ui.tab_state import TabState
 from explorer.views.live import browser_setup
 
 Form = Literal["full", "compact", "input-only"]
@@ -43,11 +47,19 @@ def live_text(
         data=data, key=f"live-text{box}", on_open_change=lambda: None, on_rerun_change=lambda: None
     )
     target = result.open
+    if target and target["page"] == "compare" and target["tokenizer"] in current.store.entries:
+        _show_beside_transformers(current, target["tokenizer"])
     if target and target["page"] in ("merges", "vocabulary") and target["tokenizer"] in current.store.entries:
         current.chosen = current.store.reference(target["tokenizer"])  # not `select`: a sample text must stay
         current.focus = {target["page"]: int(target["value"])}
         go_to(target["page"])
     return shown
+
+
+def _show_beside_transformers(current: TabState, name: str) -> None:
+    current.compare([name, current.store.add(via_transformers(current.store.get(name)))])
+    first_of(SECTION_CHOICE, SECTIONS).change(SAME_TEXT)
+    go_to("compare")
 
 
 def example_text(box: str, example: str, names: list[str] | None = None, form: Form = "input-only") -> Draft:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from explorer import limits
 from explorer.errors import ExplorerError
+from explorer.tokenizer.files import ModelFiles
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import distinct_name
 from explorer.tokenizer.sources.bundled import bundled_bytes, catalog
@@ -29,7 +30,7 @@ _accounts = threading.RLock()
 
 @cache
 def bundled(name: str) -> Tokenizer:
-    return Tokenizer.from_bytes(bundled_bytes(name), name)
+    return Tokenizer.from_files(ModelFiles(bundled_bytes(name)), name)
 
 
 class Reference(NamedTuple):
@@ -115,7 +116,7 @@ class VisitorStore:
             if sum(entry.own for entry in self.entries.values()) >= limits.VISITOR_TOKENIZERS:
                 what = f"With {_tidy(tokenizer.name)}, your list"
                 raise limits.over_limit(what, limits.VISITOR_TOKENIZERS, "tokenizers", "Remove one first.")
-            self._make_room(len(tokenizer.data))
+            self._make_room(tokenizer.files.size)
             name = distinct_name(_tidy(tokenizer.name), self.entries)
             self.entries = self.entries | {name: StoredTokenizer(tokenizer, link_name, own=True)}
         return name
@@ -165,7 +166,7 @@ class VisitorStore:
     @property
     def size(self) -> int:
         with _accounts:
-            tokenizers = sum(len(entry.loaded.data) for entry in self.entries.values() if entry.own and entry.loaded)
+            tokenizers = sum(entry.loaded.files.size for entry in self.entries.values() if entry.own and entry.loaded)
             return tokenizers + sum(map(_size_of, self._files.values())) + sum(self._results.values())
 
     def clear(self) -> None:

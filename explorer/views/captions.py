@@ -1,6 +1,7 @@
 """What stands around a token view: figures, notes and the legend."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
@@ -10,6 +11,9 @@ from explorer.arrays import Ints
 from explorer.views.marks import on_circle
 from explorer.views.markup import NOTHING, figures, html, problem, quiet, spaced
 from explorer.wording import counted
+
+if TYPE_CHECKING:
+    from explorer.analysis.verification.cross_check import Caveat
 
 _LEGEND = {
     "template": "added by the post-processor",
@@ -116,5 +120,26 @@ def notes_html(segmentation: Segmentation, as_model_input: bool = False, has_sta
         changes = [f"{count:,} {what}" for count, what in ((cut, "cut off"), (shape.padding, "of padding")) if count]
         outcome = ", ".join(changes) or "nothing is cut off or padded"
         length = counted(shape.length, "token")
-        notes.append(quiet(f"With the settings saved in the file, the model gets {length}: {outcome}."))
+        notes.append(quiet(f"The settings saved in the file give {length}: {outcome}."))
+    facts = segmentation.tokenizer.outline.facts
+    if facts and facts.context_length and segmentation.count > facts.context_length:
+        notes.append(quiet(f"This is longer than the model's context of {facts.context_length:,} tokens."))
     return NOTHING.join(notes)
+
+
+def caveats_html(caveats: "Sequence[Caveat]", links: bool = False) -> Markup:
+    """With `links`, a difference from transformers has a button that shows both."""
+
+    def note(caveat: "Caveat") -> Markup:
+        way = NOTHING
+        if caveat.library == "transformers" and caveat.ids is not None:
+            way = html(
+                t' <button class="link" data-both>Show both</button>'
+                if links
+                else t' To see its tokens, load with <code>via="transformers"</code>.'
+            )
+        return html(
+            t'<p class="{"quiet" if caveat.ids is None else "caveat"}" data-testid="caveat">{caveat.message}{way}</p>'
+        )
+
+    return NOTHING.join(map(note, caveats))

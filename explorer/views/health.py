@@ -26,9 +26,10 @@ def scope(health: Health) -> str:
     """One line of plain text."""
     if health.unchecked:
         return f"Not checked: {'; '.join(health.unchecked)}."
+    model = "the config, transformers, " if health.tokenizer.files.is_for_transformers else ""
     return (
         "Checked: the pipeline, lost characters, post-processor, padding and truncation, ids and merges, "
-        "unreachable tokens, decoding, special and added tokens, and library versions."
+        f"unreachable tokens, decoding, special and added tokens, {model}and library versions."
     )
 
 

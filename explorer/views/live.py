@@ -4,7 +4,7 @@ The app's route and the notebook's playground each carry these messages in their
 """
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -15,12 +15,14 @@ from explorer.analysis.comparison.result import Comparison
 from explorer.analysis.decoding.result import round_trip
 from explorer.analysis.segmentation.result import Segmentation, segment
 from explorer.analysis.text import check_text, too_long
+from explorer.analysis.verification.cross_check import has_other_libraries
 from explorer.arrays import Ints
 from explorer.errors import ExplorerError, InternalError
 from explorer.faults import bug
 from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
+from explorer.views.live_caveats import LiveCaveats, Shown
 from explorer.views.live_messages import Question, Update, not_understood, parse
 from explorer.views.markup import html, problem
 from explorer.views.options import Options
@@ -52,7 +54,8 @@ class LiveView:
         self._find, self._keep, self._links = find, keep, links
         self._text, self._options = "", Options()
         self._latest: dict[str, Segmentation] = {}  # the last that worked, to edit from
-        self._shown: Sequence[Segmentation | ExplorerError] = []
+        self._shown: Shown = []
+        self._caveats = LiveCaveats(links)
 
     def answer(self, message: Any) -> Reply:
         try:
@@ -69,6 +72,8 @@ class LiveView:
             except ExplorerError as error:
                 self._shown = [error]  # or what is copied next would be the previous text's
                 raise
+        if message.ask == "caveats":
+            return {"caveats": self._caveats.of(self._shown)}
         if not 0 <= message.panel < len(self._shown):
             raise not_understood()
         segmentation = self._shown[message.panel]
@@ -102,6 +107,7 @@ class LiveView:
         working = [each for each in self._shown if isinstance(each, Segmentation)]
 
         reply: Reply = {"chars": len(self._text), "position": update.position}
+        reply["mayHaveCaveats"] = any(map(has_other_libraries, tokenizers))
         headings, marked = [figures_html(each) for each in working], None
         if len(tokenizers) > 1 and working:
             comparison = Comparison(tuple(working))

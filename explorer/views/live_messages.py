@@ -34,7 +34,7 @@ class Update(Struct, rename="camel"):
 class Question(Struct):
     """About the tokens that one panel shows now."""
 
-    ask: Literal["detail", "roundTrip", "ids", "csv", "json"]
+    ask: Literal["detail", "roundTrip", "caveats", "ids", "csv", "json"]
     panel: int = 0
     key: int = 0  # for "detail", the first token and how many
     count: int = 0

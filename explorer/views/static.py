@@ -6,7 +6,8 @@ from explorer.analysis.comparison.result import Comparison
 from explorer.analysis.segmentation.cells import grapheme_edge
 from explorer.analysis.segmentation.result import Segmentation
 from explorer.arrays import Ints
-from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
+from explorer.tokenizer.second_opinion import has_answered
+from explorer.views.captions import caveats_html, figures_html, legend_html, notes_html, standing_html
 from explorer.views.cell_markup import Chips, Style
 from explorer.views.embed import embed
 from explorer.views.markup import html, quiet
@@ -36,8 +37,8 @@ def segmentation_body(segmentation: Segmentation, chips: Chips | None = "ids") -
     return html(t'{panel}<div class="legend">{legend_html(looks)}</div>')
 
 
-def comparison_body(comparison: Comparison, show_invisible: bool = False) -> Markup:
-    marked, style = comparison.disagreement_edges, Style(show_invisible=show_invisible, standalone=True)
+def comparison_body(comparison: Comparison, show_invisible: bool = False, chips: Chips | None = None) -> Markup:
+    marked, style = comparison.disagreement_edges, Style(chips, show_invisible, standalone=True)
     headings = (standing_html(each, is_first=index == 0) for index, each in enumerate(comparison.standings()))
     panels = [
         _panel(each, heading, style, marked) for each, heading in zip(comparison.segmentations, headings, strict=True)
@@ -47,9 +48,28 @@ def comparison_body(comparison: Comparison, show_invisible: bool = False) -> Mar
     return html(t'<div class="panels several-panels">{grid}</div><div class="legend">{legend_html(looks)}</div>')
 
 
-def segmentation_html(segmentation: Segmentation) -> str:
-    return embed(segmentation_body(segmentation), module="hover.js")
+def segmentation_html(segmentation: Segmentation, with_caveats: bool = True) -> str:
+    caveats = caveats_html(segmentation.caveats if with_caveats else [])
+    return embed(segmentation_body(segmentation) + caveats, module="hover.js")
+
+
+def display_tokens_first(segmentation: Segmentation) -> None:
+    """In IPython. transformers takes seconds to answer the first time, and the tokens do not wait for that."""
+    from IPython.display import display
+
+    def bundle(with_caveats: bool) -> dict[str, str]:
+        return {"text/plain": repr(segmentation), "text/html": segmentation_html(segmentation, with_caveats)}
+
+    must_wait = segmentation.tokenizer.files.is_for_transformers and not has_answered(segmentation.tokenizer)
+    shown = display(bundle(with_caveats=not must_wait), raw=True, display_id=True)
+    if must_wait and segmentation.caveats:
+        shown.update(bundle(with_caveats=True), raw=True)
 
 
 def comparison_html(comparison: Comparison) -> str:
-    return embed(comparison_body(comparison), module="hover.js")
+    caveats = [
+        caveat._replace(message=f"{each.tokenizer.name}: {caveat.message}")
+        for each in comparison.segmentations
+        for caveat in each.caveats
+    ]
+    return embed(comparison_body(comparison) + caveats_html(caveats), module="hover.js")

@@ -6,7 +6,6 @@ import weakref
 from streamlit.testing.v1 import AppTest
 
 import explorer
-from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.callbacks import Callbacks
 from explorer.ui.uploaded_corpus import examined
 
@@ -28,7 +27,7 @@ def press(app, label):
 def test_a_removed_file_and_tokenizer_are_not_held_by_the_widgets_that_showed_them():
     app = AppTest.from_function(corpus_page, default_timeout=60).run()
     tab = app.session_state.tab_state
-    tab.select(tab.store.add(Tokenizer.from_bytes(explorer.load("bpe-hello").data + b" ", "mine")))
+    tab.select(tab.store.add(explorer.load(explorer.load("bpe-hello").data + b" ", "mine")))
     tab.store.add_file("corpus", examined("a.txt", b"Hello world"))
     held = [weakref.ref(tab.store.entry("mine")), weakref.ref(tab.store.files("corpus")[0])]
     app.run()

@@ -60,14 +60,23 @@ TITLES = {
     "added-token-strips": "Added tokens remove whitespace",
     "added-token-not-matched": "Added tokens are missed",
     "empty-added-token": "An added token is empty",
+    "control-tokens": "No text gives the special tokens",
+    "transformers-differs": "transformers builds another tokenizer",
+    "wrong-tokenizer-class": "The config names a class that does not fit",
+    "config-only-token": "Tokens are only in the config",
+    "config-ignored": "The file does not do what the config says",
+    "clean-up-spaces": "Decoding drops spaces before punctuation",
+    "pad-is-eos": "Padding and EOS are one token",
+    "ids-exceed-model": "The model has no embedding for some ids",
+    "missing-pair-template": "The post-processor has no pair template",
     "refused-file": "The library refuses this file",
     "refused-by-0.23": "tokenizers 0.23 refuses this file",
     "refused-by-1.x": "tokenizers 1.x refuses this file",
 }
 
 
-# A repaired copy is always clean JSON in format 1.0, so these need no edit.
-ALWAYS_REPAIRED = ("refused-file", "refused-by-0.23")
+# A repaired copy is always clean JSON in format 1.0, with all its tokens, so no copy can leave these out.
+ALWAYS_REPAIRED = ("refused-file", "refused-by-0.23", "missing-pair-template", "config-only-token", "control-tokens")
 
 
 class Fix(NamedTuple):
@@ -75,6 +84,7 @@ class Fix(NamedTuple):
 
     change: str  # what it does, in a sentence
     edit: Edit | None = None
+    changes_config: bool = False  # if so, the copy must be a folder
 
 
 @dataclass(frozen=True)

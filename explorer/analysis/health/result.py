@@ -7,12 +7,13 @@ from typing import NamedTuple, get_args
 
 from explorer.analysis.health.finding import ALWAYS_REPAIRED, Finding, Severity
 from explorer.analysis.health.repair import Repair
+from explorer.analysis.health.transformers_check import check_transformers
 from explorer.analysis.health.worker import samples
 from explorer.analysis.health.worker.checks import FILE_CHECKS, PIECE_CHECKS, TEXT_CHECKS, run_checks
 from explorer.analysis.health.worker.decoder import cannot_decode, check_decoder
 from explorer.analysis.health.worker.mismatch import check_pipeline
 from explorer.analysis.health.worker.reach import doubtful_rows, obstacles
-from explorer.analysis.health.worker.repairing import repaired_file
+from explorer.analysis.health.worker.repairing import repaired_files
 from explorer.analysis.health.worker.round_trips import check_round_trips, not_tried, survivals
 from explorer.analysis.health.worker.unreachable import report_unreachable
 from explorer.analysis.tables import DataFrame, data_frame
@@ -67,8 +68,12 @@ class Health(Displayable, view="health:health_body"):
         if unknown := sorted(wanted - fixes.keys()):
             raise ExplorerError(f"There is no repair for {', '.join(unknown)}.", f"Choose from {', '.join(fixes)}.")
         chosen = [fix for code, fix in fixes.items() if code in wanted or code in ALWAYS_REPAIRED]
-        data = self.tokenizer.run(repaired_file, [fix.edit for fix in chosen if fix.edit])
-        return Repair(f"{self.tokenizer.name} repaired", tuple(fix.change for fix in chosen), data, self.tokenizer)
+        files = self.tokenizer.run(repaired_files, [fix.edit for fix in chosen if fix.edit])
+        changes, changes_config = (
+            tuple(dict.fromkeys(fix.change for fix in chosen)),
+            any(fix.changes_config for fix in chosen),
+        )
+        return Repair(f"{self.tokenizer.name} repaired", changes, files, self.tokenizer, changes_config)
 
 
 def _unreachable(tokenizer: Tokenizer) -> list[Finding]:
@@ -141,5 +146,11 @@ def check(tokenizer: Tokenizer) -> Health:
         of_file, can_encode = tokenizer.run(run_checks, PIECE_CHECKS + FILE_CHECKS), "cannot-encode" not in codes
         findings = of_file + of_text if can_encode else of_text + of_file
         decoding = _decoding(tokenizer, can_encode)
+    unchecked = [decoding.unchecked] if decoding.unchecked else []
+    if tokenizer.files.is_for_transformers and "cannot-encode" not in codes:
+        try:
+            findings += check_transformers(tokenizer)
+        except ExplorerError as error:
+            unchecked.append(f"whether transformers gives the same ids ({error.cause.removesuffix('.')})")
     by_severity = sorted(findings + decoding.findings, key=lambda each: get_args(Severity).index(each.severity))
-    return Health(tokenizer, by_severity, decoding.round_trips, [decoding.unchecked] if decoding.unchecked else [])
+    return Health(tokenizer, by_severity, decoding.round_trips, unchecked)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer import limits
 from explorer.analysis.segmentation.model_input import ModelInput, model_input
@@ -16,6 +17,9 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import load
 from explorer.tokenizer.outline import Slot, Template
 from explorer.tokenizer.pieces import Kind
+
+if TYPE_CHECKING:
+    from explorer.analysis.verification.cross_check import Caveat
 
 _KIND_LABELS = [kind.label for kind in Kind]
 
@@ -99,7 +103,7 @@ class Segmentation(Displayable, view="static:segmentation_html"):
         ]
 
     def model_rows(self) -> list[Token]:
-        """The rows as the model gets them: cut off and padded, as the file says."""
+        """The rows after the file's own truncation and padding."""
         shape, outline = self.model_input, self.tokenizer.outline
         if shape.failure:
             raise ExplorerError(f"With its saved truncation, the real tokenizer would fail here: {shape.failure}.")
@@ -154,6 +158,16 @@ class Segmentation(Displayable, view="static:segmentation_html"):
         if reason and any(len(sequence.alignment.lost) for sequence in self.sequences):
             return f"The real tokenizer would fail on this text: it has no piece for the lost part, and {reason}."
         return None
+
+    @cached_property
+    def caveats(self) -> "list[Caveat]":
+        """Where transformers, or the file's own library, gives this text other ids or may. Asking can take seconds."""
+        from explorer.analysis.verification.cross_check import cross_check
+
+        return cross_check(self)
+
+    def _ipython_display_(self) -> None:
+        resolve_name("explorer.views.static:display_tokens_first")(self)
 
     @property
     def model_input(self) -> ModelInput:

@@ -18,6 +18,7 @@ from explorer.corpus.folders import is_meant_as_path
 from explorer.corpus.joining import Joined, joined
 from explorer.display import Displayable
 from explorer.errors import ExplorerError
+from explorer.tokenizer.files import ModelFiles
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pieces import readable, utf8
 from explorer.tokenizer.pools import run_isolated
@@ -156,7 +157,7 @@ def train_on_text(
     progress(0.6, f"Counting the pairs at each of {len(learned.merges):,} merges")
     counts = run_isolated(task, budget, replay, word_counts, learned.pieces, learned.merges)
     progress(0.9, "Loading the new tokenizer")
-    training = Training(Tokenizer.from_bytes(learned.file, name), recipe, size, learned.pieces, counts)
+    training = Training(Tokenizer.from_files(ModelFiles(learned.file), name), recipe, size, learned.pieces, counts)
     training = training.with_sample(opening(text) if sample is None else sample)
     progress(1.0, "Done")
     return training

@@ -40,7 +40,16 @@ class WordToken(NamedTuple):
 
 
 def build(spec: Spec) -> Any:
-    return tokenizers.Tokenizer.from_str(format1.write(spec).decode())
+    if not isinstance(model := spec.model, BPE) or not model.merges:
+        return tokenizers.Tokenizer.from_str(format1.write(spec).decode())
+    # The library takes a large BPE from Python's objects in half the time that it needs for its JSON.
+    library = build(replace(spec, model=BPE(vocab={}, merges=[]), added_tokens=()))
+    library.model = tokenizers.models.BPE(
+        **{key: value for key, value in structs.asdict(model).items() if value is not None}
+    )
+    flags = (structs.asdict(token) for token in spec.added_tokens)
+    library.add_tokens([tokenizers.AddedToken(**{key: each[key] for key in each if key != "id"}) for each in flags])
+    return library
 
 
 def once_per_backend[T](compute: Callable[[Backend], T]) -> Callable[[Backend], T]:
@@ -100,6 +109,8 @@ class Backend:
         added, spelling = self.added.get(token_id), self.spec.spelling
         if token_id == self.spec.unknown_id:
             return Piece(raw, raw.encode(), Kind.UNKNOWN)
+        if raw in self.spec.origin.controls:
+            return Piece(raw, raw.encode(), Kind.SPECIAL)
         if added and not spelling.is_fallback(raw):
             if added.special:
                 return Piece(raw, raw.encode(), Kind.SPECIAL)
@@ -155,6 +166,10 @@ class Backend:
     def decode(self, ids: list[int]) -> str:
         """Special tokens are kept."""
         return cast(str, self._call("decoder", partial(self._library.decode, skip_special_tokens=False), ids))
+
+    def decode_batch(self, sequences: list[list[int]]) -> list[str]:
+        decode = partial(self._library.decode_batch, skip_special_tokens=False)
+        return cast(list[str], self._call("decoder", decode, sequences))
 
     def decode_pieces(self, pieces: list[str]) -> str:
         decoder = self._library.decoder

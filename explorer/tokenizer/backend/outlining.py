@@ -5,7 +5,7 @@ from itertools import product
 from explorer.tokenizer.backend.failures import attempt
 from explorer.tokenizer.backend.library import Backend, build, once_per_backend
 from explorer.tokenizer.components import LARGEST_ID, Replace, Split
-from explorer.tokenizer.outline import Outline, Slot, Template
+from explorer.tokenizer.outline import ModelFacts, Outline, Slot, Template
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.tokenizer.spec import Spec, WordLevel
 
@@ -20,6 +20,8 @@ def outline(backend: Backend) -> Outline:
     frame_ids = {slot.id for slots in templates.values() for slot in slots or ()}
     if spec.padding:
         frame_ids.add(spec.padding.pad_id)
+    special = {key: token.content for key, token in backend.added.items() if token.special}
+    special |= {spec.vocab[name]: name for name in spec.origin.controls}
     return Outline(
         model=spec.model.type,
         vocab_size=len(spec.model.vocab)
@@ -27,7 +29,7 @@ def outline(backend: Backend) -> Outline:
         merges=len(spec.merges),
         spelling=spec.spelling,
         stages={stage: tuple(step.type for step in steps) for stage, steps in spec.stages.items()},
-        special_tokens={key: token.content for key, token in backend.added.items() if token.special},
+        special_tokens=dict(sorted(special.items())),
         templates=templates,
         frame_pieces={key: backend.piece(key) or Piece(f"<no token {key}>", b"", Kind.SPECIAL) for key in frame_ids},
         truncation=spec.truncation,
@@ -35,7 +37,27 @@ def outline(backend: Backend) -> Outline:
         failure=spec.failure,
         cuts=backend.cuts,
         suspect=_suspect(spec),
+        format=spec.origin.format,
+        library=spec.origin.library,
+        has_native=spec.origin.open_native is not None,
+        doubts=spec.origin.doubts,
+        states_frame=spec.origin.states_frame,
+        controls=spec.origin.controls,
+        facts=_facts(backend) if spec.config else None,
     )
+
+
+def _facts(backend: Backend) -> ModelFacts:
+    config = backend.spec.config
+
+    def tokens(role: str) -> dict[int, str]:
+        name = config.token(role)
+        named = [] if name is None or (token_id := backend.id_of(name)) is None else [token_id]
+        ids = [*named, *config.ids(role)] if role == "eos_token" else named or config.ids(role)[:1]
+        return {each: piece.raw for each, piece in backend.pieces(ids).items()}
+
+    bos, eos, pad = map(tokens, ("bos_token", "eos_token", "pad_token"))
+    return ModelFacts(bos, eos, pad, config.context_length, tuple(config.chat_templates))
 
 
 def _template(spec: Spec, pair: bool, add_special_tokens: bool) -> Template | None:

@@ -69,6 +69,8 @@ def _shape(node: RegexNode, separator: str) -> _Shape:
             return inner if _PLAIN_GROUP.fullmatch(opening) else _Shape(crosses=True)
         case "(?i)":
             return _Shape()
+        case r"\z":  # after a non-space, it would take a cut for the text's end
+            return _Shape(starts_with_separator=True)
     if not _ONE_CHARACTER.fullmatch(node):
         return _Shape(crosses=True)
     return _Shape(False, _accepts(node, separator), ends_with_nonspace=not _ONLY_WHITESPACE.fullmatch(node))

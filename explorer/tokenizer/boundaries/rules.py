@@ -12,6 +12,7 @@ from enum import Enum, auto
 import regex
 
 from explorer.tokenizer import components as c
+from explorer.tokenizer import patterns
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.boundaries.regex_reach import reach
 from explorer.tokenizer.pieces import FALLBACK_PIECES
@@ -111,6 +112,10 @@ def _through_replace(step: c.Replace, place: _CutPlace) -> bool:
             place.separator = content
     elif pattern.regex == _LINE_START:
         place.needs_prefix = True
+    elif pattern.regex == patterns.OUTER_SPACES and not content:
+        place.needs_prefix = True
+        place.barred += "▁"
+        place.require_nonspace_on_left()
     elif pattern.text == " ":
         place.left_may_be_space |= not content.strip()
         return place.separator != " "

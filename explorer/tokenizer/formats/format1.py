@@ -9,11 +9,12 @@ import msgspec
 from explorer import limits
 from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
-from explorer.tokenizer.formats.json_file import JsonObject
+from explorer.tokenizer.formats.json_file import JsonObject, RawFile
 from explorer.tokenizer.formats.models import read_model
 from explorer.tokenizer.formats.validation import checked, damaged, fits, too_deep
+from explorer.tokenizer.origin import Origin
 from explorer.tokenizer.pieces import is_whole_text
-from explorer.tokenizer.spec import AddedToken, Origin, Padding, Spec, Truncation
+from explorer.tokenizer.spec import AddedToken, Padding, Spec, Truncation
 from explorer.wording import quote
 
 
@@ -39,8 +40,13 @@ STAGES = {
 _KEYS = {"version", "truncation", "padding", "added_tokens", "model", *STAGES}
 
 
+def read_file(file: RawFile) -> Spec:
+    return read(file.json)
+
+
 def read(file: JsonObject) -> Spec:
     truncation, padding = file.get("truncation"), file.get("padding")
+    lacks_pair_template = _add_missing_pair_templates(file)
     return Spec(
         normalizers=read_stage(file, "normalizer"),
         pre_tokenizers=read_stage(file, "pre_tokenizer"),
@@ -51,7 +57,11 @@ def read(file: JsonObject) -> Spec:
         padding=None if padding is None else checked(padding, Padding, "padding"),
         added_tokens=tuple(checked(file.get("added_tokens", []), list[AddedToken], "added_tokens")),
         model=read_model(file["model"]),
-        origin=Origin(extra_keys=tuple(key for key in file if key not in _KEYS), wrappers=_outdated_spellings(file)),
+        origin=Origin(
+            extra_keys=tuple(key for key in file if key not in _KEYS),
+            wrappers=_outdated_spellings(file),
+            lacks_pair_template=lacks_pair_template,
+        ),
     )
 
 
@@ -98,14 +108,14 @@ def _read_step(step: JsonObject, stage: str, place: str) -> c.Component:
             "Correct the name, or save the tokenizer with standard components only.",
         )
     if kind is c.Precompiled:
-        _check_charsmap(step.get("precompiled_charsmap", ""), f"{place}.precompiled_charsmap")
+        check_charsmap(step.get("precompiled_charsmap", ""), f"{place}.precompiled_charsmap")
     adds_no_space = kind is c.Metaspace and step.get("add_prefix_space") is False
     if adds_no_space and step.setdefault("prepend_scheme", "never") != "never":
         raise damaged(f"{place} has add_prefix_space false, which contradicts its prepend_scheme")
     return checked(step, kind, place)
 
 
-def _check_charsmap(value: object, place: str) -> None:
+def check_charsmap(value: object, place: str) -> None:
     """SentencePiece's table: a 4-byte size, a trie of that size, then UTF-8. The library dies on any other."""
     if not (text := checked(value, str, place)):
         raise damaged(f"{place} is empty, where SentencePiece's table of characters should be")
@@ -127,3 +137,13 @@ def _outdated_spellings(file: JsonObject) -> tuple[str, ...]:
         if step.get("type") == "Metaspace" and step.get("add_prefix_space") is False and "prepend_scheme" not in step:
             return ("a Metaspace with add_prefix_space false and no prepend_scheme",)
     return ()
+
+
+def _add_missing_pair_templates(file: JsonObject) -> bool:
+    """The library builds a post-processor without one, as `$A $B:1`, but will not read one. Returns whether any was."""
+    stage = "post_processor"
+    steps = [step for step, _ in steps_in(file[stage], stage, stage)] if file.get(stage) is not None else []
+    lacking = [step for step in steps if "single" in step and step.get("pair") is None]
+    for step in lacking:
+        step["pair"] = [{"Sequence": {"id": "A", "type_id": 0}}, {"Sequence": {"id": "B", "type_id": 1}}]
+    return bool(lacking)

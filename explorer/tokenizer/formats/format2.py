@@ -15,7 +15,8 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
 from explorer.tokenizer import editing, patterns
 from explorer.tokenizer.formats import format1, regex_dialect
-from explorer.tokenizer.formats.json_file import JsonObject
+from explorer.tokenizer.formats.json_file import JsonObject, RawFile
+from explorer.tokenizer.formats.unicode_gaps import doubts_about
 from explorer.tokenizer.formats.validation import checked, damaged
 from explorer.tokenizer.spec import BPE, AddedToken, Spec
 from explorer.wording import quote
@@ -54,7 +55,12 @@ class _Templates(Struct):
     pair: list[_Item]
 
 
-def read(file: JsonObject) -> Spec:
+def read_file(file: RawFile) -> Spec:
+    spec = _read(file.json)
+    return replace(spec, origin=replace(spec.origin, library="tokenizers 1.x", doubts=doubts_about(spec)))
+
+
+def _read(file: JsonObject) -> Spec:
     """What 0.23 cannot do exactly is refused by name."""
     model = file["model"]
     if model.get("type") == "WordPiece" and model.get("max_input_chars_per_word") is None:
@@ -71,7 +77,7 @@ def read(file: JsonObject) -> Spec:
         # 1.x makes no overflow windows, so it ignores a stride on which 0.23 may crash.
         truncation=spec.truncation and structs.replace(spec.truncation, stride=0),
         post_processors=_post_processors(file, spec),
-        origin=spec.origin._replace(format_version="2.0", extra_keys=extra_keys),
+        origin=replace(spec.origin, format_version="2.0", extra_keys=extra_keys),
     )
     piece_normalizer = None
     if (settings := file.get("piece_normalizer")) is not None:

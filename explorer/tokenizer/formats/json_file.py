@@ -8,6 +8,8 @@ from typing import Any
 import orjson
 
 from explorer.errors import ExplorerError
+from explorer.tokenizer.config import ModelConfig
+from explorer.tokenizer.files import ModelFiles
 from explorer.tokenizer.formats import lookalikes
 from explorer.tokenizer.formats.validation import damaged, too_deep
 from explorer.wording import quote
@@ -20,16 +22,34 @@ JsonObject = dict[str, Any]
 
 
 class RawFile:
-    """A file's bytes, parsed only if a format asks for its JSON."""
+    """A model's files. The one with the vocabulary is parsed only when a format asks for its JSON or its text."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+    def __init__(self, given: ModelFiles, config: ModelConfig) -> None:
+        self.given, self.config = given, config
         self.wrappers: tuple[str, ...] = ()  # what had to be taken off to reach the JSON
 
     @cached_property
     def json(self) -> Any:
-        value, self.wrappers = _parse(self.data)
+        value, self.wrappers = _parse(self.given.data)
         return value
+
+    @cached_property
+    def text(self) -> str:
+        return decoded(self.given.data, "This file")
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of its text to tell what it is."""
+        data = self.given.data
+        return data[: lookalikes.HEAD_CHARS].decode(json.detect_encoding(data), "replace")
+
+
+def decoded(data: bytes, what: str) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ExplorerError(f"{what} is not valid UTF-8 in line {line:,}.", "Use the original file.") from None
 
 
 def _cut_off(size: int) -> ExplorerError:

@@ -7,12 +7,8 @@ from explorer.wording import quote
 
 HEAD_CHARS = 4096
 
-_CHOOSE = "Choose the tokenizer.json from the same model's folder."
-_DOWNLOAD = "Download the raw tokenizer.json again, or load the model by its Hub name."
-_CONVERT = (
-    "Choose the model's tokenizer.json. If it has none, make one with transformers: "
-    "AutoTokenizer.from_pretrained(folder).save_pretrained(new_folder)."
-)
+_CHOOSE = "Load the model's whole folder, or drop this file together with its tokenizer."
+_DOWNLOAD = "Download the raw file again, or load the model by its Hub name."
 _SAVE = 'Save the tokenizer with tokenizer.save("tokenizer.json") instead.'
 _KERAS = (
     "a Keras tokenizer, which has a format of its own",
@@ -21,12 +17,9 @@ _KERAS = (
 _SERVER_ERROR = "a server's error message, saved in place of the file", _DOWNLOAD
 
 _BY_FIRST_BYTES = {
-    rb"GGUF[\x00-\x09]": ("a GGUF model file", "Choose the tokenizer.json of the model that it was made from."),
-    # A protocol buffer that opens with a piece: two lengths, the piece, and the tag of its score.
-    rb"\n[\x07-\x7f]\n[\x01-\x78].{1,120}?\x15.{4}[\x18\n]": ("a SentencePiece model", _CONVERT),
-    rb"PK\x03\x04": ("a zip archive or a PyTorch checkpoint", "Unpack it, or choose the model's tokenizer.json."),
-    rb"\x1f\x8b": ("a gzip archive", "Unpack it and choose the tokenizer.json inside."),
-    rb'.{4}\x00{4}\{"': ("a safetensors file of model weights", _CHOOSE),
+    rb"PK\x03\x04": ("a zip archive inside another", "Unpack the outer one."),
+    rb"\x1f\x8b": ("a gzip archive", "Unpack it and choose the file inside."),
+    rb'.{4}\x00{4}\{"': ("a safetensors file of model weights", "Load the folder that it is in, or its tokenizer."),
     rb"\x80[\x02-\x05]": ("a Python pickle", _SAVE),
     rb"%PDF-": ("a PDF document", "Choose a tokenizer.json."),
     rb"\{\\rtf": ("a rich text (RTF) document", "Save it as plain text, or download the raw tokenizer.json."),
@@ -47,13 +40,13 @@ _BY_FIRST_LINES = {
     ),
     r"(?i)[^{]{0,80}(\b[45]\d\d\b|not found|forbidden|unauthori[sz]ed|denied|restricted|invalid username|error)"
     r"[^\n{]*(\n[^\n{]*){0,2}\Z": _SERVER_ERROR,
-    r"([A-Za-z0-9+/]{2,}={0,2} \d+(\r?\n|\Z)){2}(?<=\n)|[A-Za-z0-9+/]+==? \d+\Z": (
-        "a tiktoken file, which holds pieces and ranks but no pipeline",
-        "Choose the model's tokenizer.json, or make one with transformers' convert_tiktoken_to_fast.",
+    r"(?s).{0,200}\n([A-Za-z0-9+/]{2}== \d+\r?\n){2}": ("a tiktoken file below other text", "Remove that text."),
+    r"([^\t\n]+\t-?[\d.]+\r?\n){2}": (
+        "a SentencePiece .vocab list, which lacks the model's rules",
+        "Choose the .model beside it.",
     ),
-    r"([^\t\n]+\t-?[\d.]+\r?\n){2}": ("a SentencePiece .vocab list of pieces and scores", _CONVERT),
-    r"#version|([^\s{]\S* \S+(\r?\n|\Z)){2,}(\S+ ?)?\Z": ("a merges.txt, which holds only the merges", _CONVERT),
-    r"[^\s{]\S*(\r?\n[^ \t\r\n]*){3,}\Z": ("a vocab.txt, which holds only a list of pieces", _CONVERT),
+    r"#version|([^\s{]\S* \S+(\r?\n|\Z)){2,}(\S+ ?)?\Z": ("a merges.txt, which holds only the merges", _CHOOSE),
+    r"(?s).{0,200}\n\[PAD\]\r?\n": ("a vocab.txt below other text", "Remove that text."),
 }
 
 _BY_KEYS = {
@@ -65,7 +58,7 @@ _BY_KEYS = {
         "a tokenizer_config.json, which holds settings but no vocabulary",
         _CHOOSE,
     ),
-    "architectures model_type transformers_version": ("a model's config.json", _CHOOSE),
+    "architectures model_type transformers_version": ("a model's config.json or generation_config.json", _CHOOSE),
     "unk_token eos_token bos_token pad_token additional_special_tokens": (
         "a special_tokens_map.json, which only names the special tokens",
         _CHOOSE,
@@ -101,14 +94,9 @@ def of_json(value: object) -> ExplorerError:
         return _it_is("a tokenizer wrapped in a JSON string, as json.dump(tokenizer.to_str()) writes it", _SAVE)
     if not isinstance(value, dict) or not value:
         return _it_is(f"JSON, but not a tokenizer: it holds {quote(value)}", "Choose a tokenizer.json.")
-    # A vocabulary may hold any word as a key, so it is recognised by its values, and first.
-    if len(value) > 1 and set(map(type, value.values())) == {int}:
-        return _it_is("a vocab.json (or added_tokens.json), which holds only pieces and their ids", _CONVERT)
     settings = value["config"] if isinstance(value.get("config"), dict) else value
     if "word_index" in settings or value.get("class_name") in ("Tokenizer", "TextVectorization"):
         return _it_is(*_KERAS)
-    if "default_vocab_size" in settings:
-        return _it_is("a Mistral tekken.json, which has a format of its own", _CHOOSE)
     for keys, each in _BY_KEYS.items():
         if not value.keys().isdisjoint(keys.split()):
             return _it_is(*each)

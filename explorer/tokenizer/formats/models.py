@@ -36,7 +36,7 @@ def read_model(value: JsonObject) -> Model:
     if isinstance(model, BPE):
         _check_merges(Spec(model=model).merges)
     if isinstance(model, Unigram):
-        _check_unigram(model)
+        check_unigram(model)
     return model
 
 
@@ -96,7 +96,7 @@ def _check_merges(merges: MergeTable) -> None:
         raise damaged(f"merge {rank:,} ({quote(left, 20)} + {quote(right, 20)}) {fault}")
 
 
-def _check_unigram(model: Unigram) -> None:
+def check_unigram(model: Unigram) -> None:
     if model.unk_id is not None and model.unk_id >= len(model.vocab):
         raise damaged(f"model.unk_id is {model.unk_id:,}, but the vocabulary has {len(model.vocab):,} pieces")
     for token_id, (piece, _) in enumerate(model.vocab):

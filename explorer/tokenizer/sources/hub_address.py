@@ -1,4 +1,4 @@
-"""Names and web addresses on the Hugging Face Hub. Nothing here asks a server."""
+"""Names and web addresses on the Hugging Face Hub, and OpenAI's names. Nothing here asks a server."""
 
 import re
 from collections.abc import Callable
@@ -6,19 +6,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from explorer.errors import ExplorerError
+from explorer.tokenizer.files import TOKENIZER_JSON
 from explorer.wording import quote
-
-WELL_KNOWN = {
-    "openai-community/gpt2": "GPT-2",
-    "google-bert/bert-base-uncased": "BERT",
-    "google-t5/t5-small": "T5",
-    "FacebookAI/xlm-roberta-base": "XLM-RoBERTa",
-    "FacebookAI/roberta-base": "RoBERTa",
-    "HuggingFaceTB/SmolLM2-135M-Instruct": "SmolLM2",
-    "sentence-transformers/all-MiniLM-L6-v2": "MiniLM",
-}
-
-USUAL_FILE = "tokenizer.json"
 
 DownloadProgress = Callable[[int, int], None]  # bytes done, and in all
 
@@ -30,19 +19,21 @@ _URL = re.compile(
     rf"(?:/(?P<view>tree|blob|resolve|raw)/(?P<revision>refs/pr/\d+|{_WORD})(?P<path>(?:/{_WORD})*))?/?(?:[?#].*)?",
     re.ASCII,
 )
-_FILE_ENDINGS = (".json", ".txt", ".model", ".git")
+FILE_ENDINGS = (".json", ".txt", ".model", ".git", ".gguf", ".tiktoken", ".zip")
+_ENCODINGS = ("r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base", "o200k_harmony")
+_OPENAI = "tiktoken:"
 
 
 @dataclass(frozen=True)
 class Address:
     repo: str
     revision: str = "main"
-    file: str = USUAL_FILE
+    file: str = TOKENIZER_JSON
 
     @property
     def name(self) -> str:
         """What to call its tokenizer: `owner/model`, with whatever tells it from the model's usual one."""
-        file = f"/{self.file}".removesuffix(f"/{USUAL_FILE}").removesuffix(".json").lstrip("/")
+        file = f"/{self.file}".removesuffix(f"/{TOKENIZER_JSON}").removesuffix(".json").lstrip("/")
         revision = "" if self.revision == "main" else f"@{self.revision[:12]}"
         return f"{self.repo}{revision} {file}".strip()
 
@@ -52,22 +43,55 @@ class Address:
 
     def __str__(self) -> str:
         """The shortest spelling that cannot be taken for the name of a file."""
-        if (self.revision, self.file) != ("main", USUAL_FILE):
+        if (self.revision, self.file) != ("main", TOKENIZER_JSON):
             return f"hf.co/{self.repo}/blob/{self.revision}/{self.file}"
         return self.repo if "/" in self.repo else f"hf.co/{self.repo}"
 
 
-def _parse(text: str) -> Address | None:
+@dataclass(frozen=True)
+class EncodingName:
+    """One of OpenAI's encodings, under the name by which it was asked for."""
+
+    name: str
+    encoding: str
+
+    @property
+    def short_name(self) -> str:
+        return self.name
+
+    def __str__(self) -> str:
+        return _OPENAI + self.name
+
+
+def _encoding_named(name: str) -> EncodingName | None:
+    if name in _ENCODINGS:
+        return EncodingName(name, name)
+    if name == "gpt2" or not re.fullmatch(r"[\w.:-]{1,96}", name, re.ASCII) or name.endswith(FILE_ENDINGS):
+        return None  # gpt2 is a model on the Hub too, and has its config there
+    from tiktoken import encoding_name_for_model
+
+    try:
+        encoding = encoding_name_for_model(name).replace("gpt2", "r50k_base")
+    except KeyError:
+        return None
+    return EncodingName(name, encoding) if encoding in _ENCODINGS else None
+
+
+def _parse(text: str) -> Address | EncodingName | None:
     text = text.strip()
+    if encoding := _encoding_named(text.removeprefix(_OPENAI)):
+        return encoding
     if url := _URL.fullmatch(unquote(text)):
         path = (url["path"] or "").split("/")[1:]
         is_folder = url["view"] == "tree" or not path
-        address = Address(url["repo"], url["revision"] or "main", "/".join([*path, USUAL_FILE] if is_folder else path))
+        address = Address(
+            url["repo"], url["revision"] or "main", "/".join([*path, TOKENIZER_JSON] if is_folder else path)
+        )
     elif _NAME.fullmatch(text):
         address = Address(text)
     else:
         return None
-    is_valid = not (".." in address.repo or "--" in address.repo or address.repo.lower().endswith(_FILE_ENDINGS))
+    is_valid = not (".." in address.repo or "--" in address.repo or address.repo.lower().endswith(FILE_ENDINGS))
     return address if is_valid else None
 
 
@@ -76,7 +100,12 @@ def is_hub_name(text: str) -> bool:
     return _parse(text) is not None
 
 
-def address_of(name: str) -> Address:
+def is_full_name(text: str) -> bool:
+    """Whether it is a name that no upload can have."""
+    return ("/" in text or text.startswith(_OPENAI)) and is_hub_name(text)
+
+
+def address_of(name: str) -> Address | EncodingName:
     address = _parse(name)
     if address is None:
         raise ExplorerError(f"{quote(name)} is not the name of a Hub model.", "Write it like openai-community/gpt2.")

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from huggingface_hub import constants
+
 from explorer import limits
 
 CACHE_BYTES = 500 * limits.MB
@@ -37,8 +39,7 @@ class Cache:
             # Written aside and then renamed, so that another visitor never reads half a file.
             with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
                 file.write(data)
-            for older in self.folder.glob(f"{_digest(url)}-*"):
-                older.unlink(missing_ok=True)
+            self.forget(url)
             Path(file.name).replace(self.folder / f"{_digest(url)}-{_digest(version)}")
         with suppress(OSError):
             self._drop_least_recently_used()
@@ -49,3 +50,12 @@ class Cache:
             total += path.stat().st_size
             if total > CACHE_BYTES:
                 path.unlink(missing_ok=True)
+
+    def forget(self, url: str) -> None:
+        with suppress(OSError):
+            for copy in self.folder.glob(f"{_digest(url)}-*"):
+                copy.unlink(missing_ok=True)
+
+
+def cache_of(is_signed_in: bool) -> Cache:
+    return Cache(Path(constants.HF_ASSETS_CACHE, "tokenizer-explorer", "signed-in" if is_signed_in else "public"))

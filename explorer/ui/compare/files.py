@@ -1,6 +1,6 @@
 """The corpus files that a visitor uploads to measure, and how their measurement is going."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from explorer.ui.corpus_files import how_to_read
 from explorer.ui.jobs import Job
 from explorer.ui.messages import said_with_buttons, say
 from explorer.ui.session import tab_state
+from explorer.ui.tab_state import TabState
 from explorer.ui.uploaded_corpus import FORMATS, UploadedCorpus, examined
 from explorer.ui.uploads import Upload, one_by_one, uploader
 from explorer.ui.visitor_store import Purpose
@@ -28,15 +29,29 @@ def uses_own_files(purpose: Purpose) -> Setting[bool]:
 
 
 def choose_source(measuring: Measuring, bundled: str, wanted: str) -> DeltaGenerator:
-    """Bundled content, or the visitor's files. Returns a row for more controls."""
+    """Bundled content, or the visitor's files, which are measured as they arrive. Returns a row for more controls."""
+    is_own, titles = uses_own_files(measuring.purpose), {False: bundled, True: "Your files"}
+    # The visitor may have gone to another page by then.
+    return choose_files(
+        measuring.purpose, is_own, titles, wanted, partial(_keep_measuring, measuring, takes_over=False)
+    )
+
+
+def choose_files(
+    purpose: Purpose,
+    is_own: Setting[bool],
+    titles: dict[bool, str],
+    wanted: str,
+    arrived: Callable[[], object] = lambda: None,
+) -> DeltaGenerator:
     row = in_a_row()
     with row:
-        is_own = buttons("Source", {False: bundled, True: "Your files"}, uses_own_files(measuring.purpose))
-    if is_own:
+        buttons("Source", titles, is_own)
+    if is_own.value:
         with st.expander("Files", expanded=True):
-            uploader(f"{wanted} {FORMATS}", f"{measuring.purpose}-files", partial(_take, measuring))
-            for each in measuring.files:
-                _show_file(measuring.purpose, each)
+            uploader(f"{wanted} {FORMATS}", f"{purpose}-files", partial(_take, tab_state(), purpose, arrived))
+            for each in tab_state().store.files(purpose):
+                _show_file(purpose, each)
     return row
 
 
@@ -51,20 +66,17 @@ def _show_file(purpose: Purpose, uploaded: UploadedCorpus) -> None:
         button("Remove", f"remove-{uploaded.key}", remove, type="tertiary")
 
 
-def _take(measuring: Measuring, uploads: Sequence[Upload]) -> None:
-    current = measuring.tab
-
+def _take(current: TabState, purpose: Purpose, arrived: Callable[[], object], uploads: Sequence[Upload]) -> None:
     def work(job: Job[Any]) -> None:
         for upload in one_by_one(uploads, job):
-            name = _distinct_file_name(upload.name, measuring.files)
+            name = _distinct_file_name(upload.name, current.store.files(purpose))
             try:
                 with about(upload.name):
-                    current.store.add_file(measuring.purpose, _examined(name, upload))
+                    current.store.add_file(purpose, _examined(name, upload))
             except ExplorerError as error:
                 current.tell("error", str(error))
 
-    # The visitor may have gone to another page by then.
-    current.jobs.start(Job("Reading the files", work, then=lambda _: _keep_measuring(measuring, takes_over=False)))
+    current.jobs.start(Job("Reading the files", work, then=lambda _: arrived()))
 
 
 def _distinct_file_name(name: str, files: Sequence[UploadedCorpus]) -> str:

@@ -15,7 +15,8 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.ui.compare import corpus, languages, vocabulary
 from explorer.ui.compare.files import uses_own_files
 from explorer.ui.compare.measuring import Measuring
-from explorer.ui.compare.widgets import CORPUS, LANGUAGES, SAME_TEXT, VOCABULARY
+from explorer.ui.compare.verification import asked_for
+from explorer.ui.compare.widgets import CORPUS, LANGUAGES, SAME_TEXT, VERIFY, VOCABULARY, section
 from explorer.ui.controls import remembered
 from explorer.ui.jobs import Job
 from explorer.ui.saving import pressed, save
@@ -25,6 +26,7 @@ from explorer.views.compare.corpus import measurement_body
 from explorer.views.compare.languages import premiums_body
 from explorer.views.compare.overlap import overlaps_body
 from explorer.views.compare.report import report_of
+from explorer.views.compare.verification import verification_body
 from explorer.views.markup import NOTHING, problem
 from explorer.views.static import comparison_body
 
@@ -33,7 +35,7 @@ Section = Callable[[Job[Any]], Markup]
 
 
 def report_button(tokenizers: list[Tokenizer]) -> None:
-    about = "All four sections, as one HTML file."
+    about = "The sections as one HTML file. Verify is among them while it is open."
     if not pressed("Report", "report", icon=":material/download:", help=about, disabled=not tokenizers):
         return
     sections: dict[str, Section] = {}
@@ -42,6 +44,8 @@ def report_button(tokenizers: list[Tokenizer]) -> None:
     if len(tokenizers) > 1:
         sections[VOCABULARY] = _vocabulary(tokenizers)
     sections |= {CORPUS: _corpus(tokenizers), LANGUAGES: _languages(tokenizers)}
+    if len(tokenizers) > 1 and section().value == VERIFY:
+        sections[VERIFY] = _verification(tokenizers)
 
     def write(job: Job[Any]) -> bytes:
         return report_of(tokenizers, {title: partial(draw, job) for title, draw in sections.items()}).encode()
@@ -82,6 +86,11 @@ def _languages(tokenizers: list[Tokenizer]) -> Section:
         return premiums_body(Premiums(found, languages.base_among(found.corpora, base), model_translated=not is_own))
 
     return _of_files("parallel", tokenizers, languages.on_passage, draw)
+
+
+def _verification(tokenizers: list[Tokenizer]) -> Section:
+    asked = asked_for(tokenizers)
+    return lambda job: NOTHING.join(map(problem, asked.left_out)) + verification_body(asked.run(job))
 
 
 def _of_files(

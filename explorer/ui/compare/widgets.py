@@ -13,16 +13,19 @@ from explorer.ui.controls import Setting, first_of, menu
 from explorer.ui.messages import errors_shown
 from explorer.ui.saving import save_button
 from explorer.ui.session import for_visitor, look, tab_state
+from explorer.views.cell_markup import Chips
 from explorer.views.markup import html
 from explorer.views.static import comparison_body
 from explorer.views.tables import csv_bytes
 
-SAME_TEXT, VOCABULARY, CORPUS, LANGUAGES = SECTIONS = ("Same text", "Vocabulary", "Corpus", "Languages")
+SECTIONS = ("Same text", "Vocabulary", "Corpus", "Languages", "Verify")
+SAME_TEXT, VOCABULARY, CORPUS, LANGUAGES, VERIFY = SECTIONS
+SECTION_CHOICE = "compare-section"
 MENU_WIDTH = 230
 
 
 def section() -> Setting[str]:
-    kept = first_of("compare-section", SECTIONS)
+    kept = first_of(SECTION_CHOICE, SECTIONS)
 
     def change(title: str) -> None:
         kept.change(title)
@@ -44,20 +47,22 @@ def choose(label: str, options: Sequence[str], name: str) -> str:
     return menu(label, options, first_of(name, options), width=MENU_WIDTH)
 
 
-def show_openable(body: Markup, texts: list[str], tokenizers: list[Tokenizer], key: str) -> None:
+def show_openable(
+    body: Markup, texts: list[str], tokenizers: list[Tokenizer], key: str, chips: Chips | None = None
+) -> None:
     """A table in which a click on a row opens that row's text side by side."""
     click = show_view(body, key=key)
     if click and click.value < len(texts):
-        _side_by_side(tokenizers, texts[click.value])
+        _side_by_side(tokenizers, texts[click.value], chips)
 
 
 @st.dialog("Side by side", width="large")
 @for_visitor()
-def _side_by_side(tokenizers: list[Tokenizer], text: str) -> None:
+def _side_by_side(tokenizers: list[Tokenizer], text: str, chips: Chips | None) -> None:
     with errors_shown():
         # A dialog lies outside the app's root element, and so does not inherit its colour scheme.
         scheme = "dark" if st.context.theme.type == "dark" else "light"
-        body = comparison_body(compare(tokenizers, text))
+        body = comparison_body(compare(tokenizers, text), chips=chips)
         show_view(html(t'<div class="tx {look()}" style="color-scheme:{scheme}">{body}</div>'), key="side-by-side")
     if st.button("Use as the text", help="Puts it in the box that all pages share."):
         tab_state().draft.replace(text)

@@ -9,6 +9,7 @@ from explorer.analysis.lessons.lesson import Lesson
 from explorer.errors import ExplorerError
 from explorer.tokenizer.sources import hub_address
 from explorer.tokenizer.sources.bundled import catalog
+from explorer.tokenizer.sources.gallery import gallery
 from explorer.ui.controls import buttons, first_of, remembered
 from explorer.ui.hub_loading import download, in_store, is_downloading
 from explorer.ui.messages import say
@@ -20,7 +21,8 @@ _FIRST = "lesson-tokenizer"
 
 def choose_first_tokenizer(lesson: Lesson) -> str:
     """Whose takes the lesson's first place: its own, the Hub's that it offers, or the sidebar's. It holds for all."""
-    offered = {lesson.offer: hub_address.WELL_KNOWN.get(lesson.offer, "Hub’s")} if lesson.offer else {}
+    known = {each.source: title for title, each in gallery().items()}
+    offered = {lesson.offer: known.get(lesson.offer, "Hub’s")} if lesson.offer else {}
     titles = {_OWN: "Lesson’s tokenizer", **offered, _SIDEBAR: "Sidebar’s"}
     return buttons("Whose tokenizer to show", titles, first_of(_FIRST, titles))
 
@@ -42,7 +44,7 @@ def _needed(name: str) -> str | None:
         st.rerun()  # the sidebar is drawn already, and lacks the newcomer
     if known := current.store.linked(name) or (name if name in current.store.entries else None):
         return known
-    if "/" not in name or not hub_address.is_hub_name(name):
+    if not hub_address.is_full_name(name):
         raise ExplorerError(
             f"This lesson needs the tokenizer {name[:60]!r}, which is not loaded.",
             f"Upload it in the sidebar, or start the app with its file. The bundled ones are {', '.join(catalog())}.",

@@ -9,6 +9,7 @@ import { TextBox, codePoints } from "./text-box.js";
 import { TOOLBAR, wireToolbar } from "./toolbar.js";
 
 const PAUSE_MS = 300;
+const POLL_MS = 200;
 const SPARE_ROWS = 3;
 const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"';
 const MARKUP = `
@@ -40,6 +41,10 @@ export class Live {
     });
     this.find(".replaced button").onclick = () => (draft.bringBack(), this.showDraft());
     this.find(".replaced .dismiss").onclick = () => ((draft.replaced = []), this.reflect());
+    root.addEventListener("click", ({ target }) => {
+      const index = this.panels.findIndex((panel) => panel.caveats.contains(target));
+      if ("both" in target.dataset) host.open({ page: "compare", tokenizer: this.data.tokenizers[index] });
+    });
     linkOnHover(root);
     this.reflectOptions = wireToolbar(root, this);
     this.reflect();
@@ -57,6 +62,7 @@ export class Live {
       this.panels.push(new Panel((panel) => this.scrolled(panel)));
       this.find(".panels").append(this.panels.at(-1).element);
     }
+    for (const panel of this.panels) setHtml(panel.caveats, "");
     this.closeCard();
     this.refresh();
   }
@@ -135,7 +141,8 @@ export class Live {
   refresh() {
     clearTimeout(this.pause);
     this.ids = null;
-    this.find(".round-trip").classList.add("stale");
+    this.turn = {};
+    for (const each of this.root.querySelectorAll(".round-trip, .caveats")) each.classList.add("stale");
     if (this.waiting) return;
     this.waiting = true;
     this.inTurn(async () => {
@@ -173,6 +180,7 @@ export class Live {
       ...(this.viewport ?? { rows: 14, columns: 100 }),
     });
     this.known = text;
+    this.mayHaveCaveats = reply.mayHaveCaveats;
     if (data.tokenizers.length === this.data.tokenizers.length) this.paint(reply, place);
   }
 
@@ -205,5 +213,22 @@ export class Live {
     else setHtml(verdict, html);
     if (open) verdict.querySelector("details")?.setAttribute("open", "");
     verdict.classList.toggle("stale", this.waiting);
+    if (this.mayHaveCaveats && this.known !== null && !this.waiting && !this.data.look.includes("input-only")) this.awaitCaveats();
+  }
+
+  // Another library may take seconds to answer. The server replies at once, so that keys can come between.
+  async awaitCaveats() {
+    const { turn } = this;
+    while (turn === this.turn && this.root.isConnected) {
+      const reply = await this.ask({ ask: "caveats" }).catch((error) => ({ error }));
+      if (turn !== this.turn) return;
+      if (reply.error) return this.complain(reply.error.message);
+      for (const [index, html] of (reply.caveats ?? []).entries()) {
+        setHtml(this.panels[index].caveats, html);
+        this.panels[index].caveats.classList.remove("stale");
+      }
+      if (reply.caveats) return;
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
   }
 }

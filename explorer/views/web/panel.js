@@ -36,8 +36,9 @@ export class Panel {
            aria-label="Tokens. Use the left and right arrow keys to inspect them."
       ><div></div><div class="cells"></div><div></div></div>
       <div class="chips" tabindex="0" role="group" aria-label="The same tokens as ids, pieces or bytes"></div>
-      <div class="notes" role="status"></div>`;
-    [this.heading, this.view, this.chips, this.notes] = this.element.children;
+      <div class="notes" role="status"></div>
+      <div class="caveats" role="status"></div>`;
+    [this.heading, this.view, this.chips, this.notes, this.caveats] = this.element.children;
     [this.above, this.cells, this.below] = this.view.children;
     this.element.starts = [];
     this.onScroll = onScroll;

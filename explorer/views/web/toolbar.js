@@ -17,7 +17,7 @@ export const TOOLBAR = `
       <label><input type="checkbox" name="show_invisible">Show spaces and invisible characters</label>
       <label class="only-one"><input type="checkbox" name="template">Add the post-processor's tokens</label>
       <label><input type="checkbox" name="plain_specials">Treat typed special tokens as plain text</label>
-      <label class="only-one"><input type="checkbox" name="model_input">As the model gets it: padded and cut off</label>
+      <label class="only-one"><input type="checkbox" name="model_input">Pad and cut off as the file says</label>
       <label class="only-one"><input type="checkbox" name="paired">Add a second text, with type ids</label>
     </div></details>
     <details class="menu saving"><summary class="button">Open and save</summary><div>

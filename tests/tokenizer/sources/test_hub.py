@@ -5,9 +5,8 @@ from huggingface_hub import constants
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer.formats.registry import read
 from explorer.tokenizer.sources import fetching, hub_cache
-from explorer.tokenizer.sources.hub_address import WELL_KNOWN, address_of, is_hub_name
+from explorer.tokenizer.sources.hub_address import address_of, is_hub_name
 from tests.mock_hub import CONTENT, TOKEN, mock_hub
 
 
@@ -177,9 +176,3 @@ def test_paths_and_other_sites_are_not_names(server, text):
     assert not is_hub_name(text)
     assert "not the name of a Hub model" in failure(text)
     assert server.requests == []
-
-
-@pytest.mark.hub
-@pytest.mark.parametrize("name", WELL_KNOWN)
-def test_the_well_known_tokenizers_download(name):
-    assert len(read(download(name, anonymous=True)).vocab) > 30_000

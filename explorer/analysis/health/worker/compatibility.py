@@ -8,6 +8,7 @@ from explorer.analysis.health.worker.coverage import missing_fallbacks
 from explorer.tokenizer import editing
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.components import ByteLevel, Digits, Metaspace, PreTokenizer, Split, WhitespaceSplit
+from explorer.tokenizer.files import TOKENIZER_JSON
 from explorer.tokenizer.patterns import split_on
 from explorer.tokenizer.pieces import FALLBACK_PIECES, NEVER_IN_UTF8
 from explorer.tokenizer.spec import BPE, Spec
@@ -28,6 +29,14 @@ def check_file(backend: Backend) -> Iterator[Finding]:
             "Save it as plain UTF-8 JSON with only the library's own keys and settings.",
             fix=Fix(f"Save it without {listed(causes)}."),
         )
+    if origin.lacks_pair_template:
+        yield Finding(
+            "missing-pair-template",
+            "error",
+            'The post-processor has no "pair" template, so Tokenizer.from_file fails on this file, although it opens here.',
+            'Add a "pair" beside its "single".',
+            fix=Fix("Add the library's default pair template, which joins two texts and adds no token."),
+        )
     if origin.format_version != "1.0":
         yield Finding(
             "refused-by-0.23",
@@ -40,6 +49,8 @@ def check_file(backend: Backend) -> Iterator[Finding]:
 
 def check_1x(backend: Backend) -> Iterator[Finding]:
     spec = backend.spec
+    if spec.origin.format != TOKENIZER_JSON:
+        return
     if splits := [step for step in spec.pre_tokenizers if isinstance(step, Split) and step.pattern.string == ""]:
         is_mendable = all(step.behavior in ("Isolated", "Removed") and not step.invert for step in splits)
         edit = partial(editing.replace_pre_tokenizers, old=splits, new=split_on(r"[\s\S]"))

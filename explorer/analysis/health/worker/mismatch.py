@@ -34,7 +34,7 @@ _STYLES = {
 _PATTERNS = {
     "GPT-2's regex": patterns.GPT2,
     "GPT-2's regex, with marks kept": patterns.GPT2_WITH_MARKS,
-    "GPT-4's regex": patterns.GPT4,
+    "GPT-4's regex": patterns.LLAMA3,
     "GPT-4o's regex": patterns.GPT4O,
 }
 _TOLERATED_MISFITS = 0.002

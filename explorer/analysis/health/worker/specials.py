@@ -36,7 +36,7 @@ def _in_use(backend: Backend) -> list[str]:
 @once_per_backend
 def unregistered(backend: Backend) -> list[str]:
     """Pieces that serve as special tokens, or have the name of one, but are not among the added tokens."""
-    added = {token.content for token in backend.added.values()}
+    added = {token.content for token in backend.added.values()} | backend.spec.origin.controls
     names = [name for name in dict.fromkeys([*_in_use(backend), *_USUAL_SPECIALS]) if name in backend.spec.vocab]
     # A post-processor may well use an ordinary piece, such as a newline.
     texts = {name: readable(backend.spec.spelling.bytes_of(name)) for name in names if name and name not in added}
@@ -69,6 +69,20 @@ def check_specials(backend: Backend) -> Iterator[Finding]:
             Fix(f"Match {quoted(names)} before normalizing.", edit),
         )
 
+    origin = backend.spec.origin
+    if controls := sorted(origin.controls, key=backend.spec.vocab.__getitem__):
+        yield Finding(
+            "control-tokens",
+            "note",
+            f"{origin.library} never reads {quoted(controls)} from a text: a program adds their ids itself. Typed here, "
+            "they are ordinary characters too.",
+            "None is needed. For a chat template, register them as special tokens.",
+            tuple(backend.spec.vocab[name] for name in controls),
+            fix=Fix(
+                "Register them as special tokens, so that a text can hold them.",
+                partial(editing.register_as_special, pieces=controls),
+            ),
+        )
     if names := unregistered(backend):
         # Beside registered ones, an unused name is most likely inherited from another vocabulary.
         matters = not specials or not set(names).isdisjoint(_in_use(backend))

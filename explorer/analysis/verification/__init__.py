@@ -1,0 +1,1 @@
+"""Do two tokenizers give the same ids, and if not, where do they part?"""
