@@ -1,12 +1,16 @@
 """A stand-in for the Hugging Face Hub, on loopback."""
 
 import hashlib
+import json
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from explorer.tokenizer.files import CONFIG_FILES
+
 TOKEN = "hf_not_a_real_token"
 CONTENT = b"{}" + b" " * 600_000
+OTHER_FILES = {*CONFIG_FILES, "tekken.json", "vocab.json"}
 REFUSALS = {
     "gated": (401, "GatedRepo"),
     "missing": (401, "RepoNotFound"),
@@ -17,14 +21,21 @@ REFUSALS = {
 
 
 class MockHub(BaseHTTPRequestHandler):
-    """Serves /org/MODEL/resolve/...; the model's name says how. A slow one stops halfway until `may_finish`."""
+    """Serves /org/MODEL/resolve/...; the model's name says how. A slow one stops halfway until `may_finish`.
+
+    A model has `server.content` as each JSON file that is no config, unless `server.models` lists its files.
+    """
 
     def do_GET(self):
         self.server.requests.append((self.command, self.path, self.headers["Authorization"]))
-        model = self.server.override or self.path.split("/")[2]
+        parts = self.path.removeprefix("/api/models").split("/")
+        model, file = self.server.override or parts[2], "/".join(parts[5:])
         if model == "private" and self.headers["Authorization"] != f"Bearer {TOKEN}":
             model = "missing"
-        content = self.server.content
+        content = self._content(model, file)
+        if content is None and model not in REFUSALS:
+            model = "weights-only"
+        content = content or b""
         status, headers = 200, {"ETag": hashlib.sha256(content).hexdigest(), "Content-Length": len(content)}
         if model in REFUSALS:
             status, code = REFUSALS[model]
@@ -51,6 +62,16 @@ class MockHub(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
+    def _content(self, model, file):
+        files = self.server.models.get(model)
+        if files is None:
+            return (
+                self.server.content if file.endswith(".json") and file.rpartition("/")[2] not in OTHER_FILES else None
+            )
+        if self.path.startswith("/api/") and not model.startswith("unlisted"):
+            return json.dumps({"siblings": [{"rfilename": name} for name in files]}).encode()
+        return files.get(file)
+
     def log_message(self, *args):
         pass
 
@@ -58,7 +79,7 @@ class MockHub(BaseHTTPRequestHandler):
 @contextmanager
 def mock_hub(content=CONTENT):
     with ThreadingHTTPServer(("127.0.0.1", 0), MockHub) as server:
-        server.requests, server.content, server.override = [], content, None
+        server.requests, server.content, server.override, server.models = [], content, None, {}
         server.endpoint, server.may_finish = f"http://127.0.0.1:{server.server_port}", threading.Event()
         server.handle_error = lambda *args: None
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -18,7 +18,7 @@ from sentencepiece import sentencepiece_model_pb2
 import explorer
 from explorer.paths import FIXTURES
 from explorer.tokenizer.pieces import Spelling
-from tests.tokenizer_files import EXTRA, bundled_path
+from tests.tokenizer_files import EXTRA, added, bundled_path
 
 PROSE = [
     line for path in sorted(FIXTURES.glob("training/*.txt")) for line in path.read_text("utf-8").splitlines() if line
@@ -79,12 +79,6 @@ def folder_of(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(as_bytes(content))
     return folder
-
-
-def as_bytes(content):
-    if isinstance(content, bytes):
-        return content
-    return (content if isinstance(content, str) else json.dumps(content)).encode()
 
 
 @cache
@@ -187,3 +181,38 @@ def mismatches(tokenizer, texts, expected):
     step = len(texts) // 40 + 1
     assert [explorer.segment(tokenizer, text, False).ids for text in texts[::step]] == found[::step]
     return [text for text, ours, theirs in zip(texts, found, expected, strict=True) if ours != theirs]
+
+
+def digits_model(**settings):
+    """A folder's files. transformers builds GPT-2's pipeline for it, without the file's Digits step."""
+    file = demo()
+    steps = [{"type": "Digits", "individual_digits": True}, file["pre_tokenizer"]]
+    file["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    config = {"tokenizer_class": "GPT2Tokenizer", "eos_token": "<|endoftext|>", "model_max_length": 64}
+    return {"tokenizer.json": file, "tokenizer_config.json": config | settings}
+
+
+def as_bytes(content):
+    if isinstance(content, bytes):
+        return content
+    return (content if isinstance(content, str) else json.dumps(content)).encode()
+
+
+def _model_with(others=None, **settings):
+    return digits_model(**{"tokenizer_class": "PreTrainedTokenizerFast"} | settings) | (others or {})
+
+
+_TOOL = {"4000": {"content": "<tool>", "special": True}}
+_WITH_TOOL = demo() | {"added_tokens": [*demo()["added_tokens"], added("<tool>", 4000)]}
+# A folder's files for each finding about a model.
+MODEL_CASES = [
+    ("transformers-differs", digits_model()),
+    ("wrong-tokenizer-class", _model_with(tokenizer_class="LlamaTokenizerFast")),
+    ("config-only-token", _model_with(added_tokens_decoder=_TOOL)),
+    ("config-ignored", _model_with(add_eos_token=True)),
+    ("config-ignored", _model_with(do_lower_case=True, add_prefix_space=True)),
+    ("config-ignored", _model_with({"added_tokens.json": {"<tool>": 4000}}, added_tokens_decoder={})),
+    ("clean-up-spaces", _model_with(clean_up_tokenization_spaces=True)),
+    ("pad-is-eos", _model_with(pad_token="<|endoftext|>")),
+    ("ids-exceed-model", _model_with({"tokenizer.json": _WITH_TOOL, "config.json": {"vocab_size": 4000}})),
+]

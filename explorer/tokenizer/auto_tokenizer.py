@@ -4,7 +4,6 @@ It gets copies in a folder of their own, with configs cut down to settings that 
 """
 
 import json
-import os
 import re
 import sys
 import tempfile
@@ -26,6 +25,7 @@ _MAY_NAME_A_FILE = re.compile(r"file|path|dir|vocab|merges|spm|kwargs|remote")
 _WORDS = re.compile(
     r"\w+_tokens?|added_tokens_decoder|tokenizer_class|\w+_side|errors|language|task|(src|tgt)_lang|prepend_scheme|replacement"
 )
+_MEMORY = Path("/dev/shm")
 _MODEL_KEYS = ("model_type", "model_name", "tokenizer_class", "transformers_version")
 
 
@@ -39,10 +39,10 @@ def built_by_transformers(given: ModelFiles) -> bytes:
     folder = Path(given.repo or "model")  # transformers knows a few models by name
     with ExitStack() as held:
         held.enter_context(chdir(held.enter_context(tempfile.TemporaryDirectory())))
-        folder.mkdir(parents=True)
-        for name, data in copies.items():
-            _place(folder / name, data, given.is_upload, held)
         try:
+            folder.mkdir(parents=True)
+            for name, data in copies.items():
+                _place(folder / name, data, given.is_upload, held)
             options = {"trust_remote_code": False, "local_files_only": True, "mistral_format": False}
             return _pipeline_of(AutoTokenizer.from_pretrained(folder.as_posix(), **options))
         except ExplorerError, MemoryError:
@@ -53,15 +53,14 @@ def built_by_transformers(given: ModelFiles) -> bytes:
 
 
 def _place(path: Path, data: bytes, is_upload: bool, held: ExitStack) -> None:
+    """An upload becomes a link to a nameless file in memory, which goes with the worker even if that is killed."""
     if not is_upload:
         path.write_bytes(data)
         return
-    if not hasattr(os, "memfd_create"):
-        raise ExplorerError(
-            "transformers reads only from a disk, and on this system uploads cannot be shown to it without one.",
-            "Name the model's folder when you start the app.",
-        )
-    in_memory = held.enter_context(os.fdopen(os.memfd_create(path.name), "wb"))
+    if sys.platform != "linux" or not _MEMORY.is_dir():
+        cause = "transformers reads only from a disk on this system, and uploads are kept off the disk."
+        raise ExplorerError(cause, "Name the model's folder when you start the app.")
+    in_memory = held.enter_context(tempfile.TemporaryFile(dir=_MEMORY))
     in_memory.write(data)
     in_memory.flush()
     path.symlink_to(f"/proc/self/fd/{in_memory.fileno()}")

@@ -1,5 +1,7 @@
 """What bytes a piece stands for. `Ġthe`, `▁the` and ` the` are three spellings of the same four bytes."""
 
+import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -19,8 +21,7 @@ BYTE_ALPHABET = _byte_alphabet()
 FALLBACK_PIECES = tuple(f"<0x{byte:02X}>" for byte in range(256))
 NEVER_IN_UTF8 = frozenset([0xC0, 0xC1, *range(0xF5, 0x100)])
 
-# Characters outside the alphabet must not pass for bytes, so Latin-1's own are sent out of its range.
-_TO_LATIN1 = dict.fromkeys(range(256), 0xFFFF) | {ord(char): byte for byte, char in enumerate(BYTE_ALPHABET)}
+_BYTE_OF_CHARACTER = codecs.charmap_build(BYTE_ALPHABET)
 _FALLBACK_BYTES = {piece: bytes([byte]) for byte, piece in enumerate(FALLBACK_PIECES)}
 
 
@@ -112,13 +113,13 @@ class Spelling:
     def escaped_texts(self, pieces: list[str]) -> list[str]:
         """`escaped(bytes_of(piece))` for each piece. It is quick where only spaces are spelled differently."""
         if self.byte_level or self.byte_fallback or self.prefix or self.suffix:
-            return [escaped(self.bytes_of(piece)) for piece in pieces]
+            return list(map(escaped, self.bytes_of_each(pieces)))
         mark = self.space_mark or " "
         return [piece.replace(mark, " ") for piece in pieces]
 
-    def whole_texts(self, pieces: list[str]) -> list[str]:
-        """What each piece means, without the bytes that are not whole characters."""
-        return [self.bytes_of(piece).decode("utf-8", "ignore") for piece in pieces]
+    def bytes_of_each(self, pieces: Iterable[str]) -> list[bytes]:
+        """Three times as quick as `bytes_of`, for the usual byte-level tokenizer."""
+        return list(map(_from_alphabet if self == Spelling(byte_level=True) else self.bytes_of, pieces))
 
 
 def space_mark_of(step: Component) -> str:
@@ -132,11 +133,11 @@ def space_mark_of(step: Component) -> str:
 
 def in_byte_alphabet(data: bytes) -> str:
     """As a byte-level tokenizer spells it."""
-    return data.decode("latin-1").translate(BYTE_ALPHABET)
+    return codecs.charmap_decode(data, "strict", BYTE_ALPHABET)[0]
 
 
 def _from_alphabet(piece: str) -> bytes:
     try:
-        return piece.translate(_TO_LATIN1).encode("latin-1")
+        return codecs.charmap_encode(piece, "strict", _BYTE_OF_CHARACTER)[0]
     except UnicodeEncodeError:  # written in plain text, so no byte-level input can match it
         return piece.encode()

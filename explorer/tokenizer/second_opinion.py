@@ -1,16 +1,19 @@
 """The tokenizer that transformers builds from a model's files, which need not be the one that they describe."""
 
 import threading
+from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from explorer import limits
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer.auto_tokenizer import built_by_transformers
 from explorer.tokenizer.files import TOKENIZER_JSON, ModelFiles
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.pools import run_isolated
+from explorer.workers.callers import Cancelled
 from explorer.workers.worker import Budget
 
 
@@ -47,11 +50,21 @@ def via_transformers(tokenizer: Tokenizer) -> Tokenizer:
     return replace(answer.outcome, name=f"{tokenizer.name} via transformers", path=tokenizer.path)
 
 
-def has_answered(tokenizer: Tokenizer) -> bool:
-    return _answer_for(tokenizer).outcome is not None
-
-
 def _answer_for(tokenizer: Tokenizer) -> _Answer:
     files = tokenizer.files
     answer = _holders[tokenizer.outline] = _answers.setdefault((tokenizer.key, files.repo, files.is_upload), _Answer())
     return answer
+
+
+def ask_ahead(tokenizer: Tokenizer) -> None:
+    """In another thread and worker, so that the answer is there sooner when it is needed."""
+
+    def ask() -> None:
+        with suppress(ExplorerError, InternalError, Cancelled):  # whoever needs the answer will meet the same
+            via_transformers(tokenizer)
+
+    threading.Thread(target=copy_context().run, args=[ask], daemon=True).start()
+
+
+def has_answered(tokenizer: Tokenizer) -> bool:
+    return _answer_for(tokenizer).outcome is not None

@@ -39,6 +39,8 @@ def sidebar() -> None:
         with st.container():
             _picker(current)
         with st.container():
+            if st.button("Browse the gallery", icon=":material/grid_view:", width="stretch"):
+                show_gallery()
             uploader("Add a tokenizer, or a model’s files", "tokenizer-files", partial(_load, current), help=_FORMATS)
             _by_name(current)
             if len(added := st.session_state.pop("added", [])) > 1:
@@ -101,8 +103,6 @@ def _by_name(current: TabState) -> None:
             current.tell("error", str(error))
 
     field(st.text_input, "Add from Hugging Face", Setting("hub-name", "", add), placeholder="owner/name, or an address")
-    if st.button("Browse the gallery", icon=":material/grid_view:", width="stretch"):
-        show_gallery()
 
 
 def _downloads(current: TabState) -> None:

@@ -134,7 +134,7 @@ def caveats_html(caveats: "Sequence[Caveat]", links: bool = False) -> Markup:
         way = NOTHING
         if caveat.library == "transformers" and caveat.ids is not None:
             way = html(
-                t' <button class="link" data-both>Show both</button>'
+                t' <button class="link only-one" data-both>Show both</button>'
                 if links
                 else t' To see its tokens, load with <code>via="transformers"</code>.'
             )

@@ -11,6 +11,7 @@ from explorer.views.markup import facts, html, spaced
 from explorer.wording import counted, listed
 
 _MOST_SPECIALS = 8
+_MOST_WITH_ROLES = 2  # the rows below then name those that matter
 
 
 def summary_body(tokenizer: Tokenizer) -> Markup:
@@ -18,7 +19,8 @@ def summary_body(tokenizer: Tokenizer) -> Markup:
     specials = list(outline.special_tokens.values())
     stages = {stage.replace("_", "-").capitalize(): ", ".join(types[:8]) for stage, types in outline.stages.items()}
     size = [counted(outline.vocab_size, "token"), *([counted(outline.merges, "merge")] if outline.merges else [])]
-    named = [*(code(each, 24) for each in specials[:_MOST_SPECIALS]), *and_more(len(specials) - _MOST_SPECIALS)]
+    most = _MOST_WITH_ROLES if outline.facts else _MOST_SPECIALS
+    named = [*(code(each, 24) for each in specials[:most]), *and_more(len(specials) - most)]
     model = f"byte-level {outline.model}" if outline.spelling.byte_level else outline.model
     values = {} if outline.format == TOKENIZER_JSON else {"Format": outline.format}
     values |= {"Model": model, "Size": ", ".join(size), **stages, "Special": spaced(named)}
@@ -29,9 +31,7 @@ def summary_body(tokenizer: Tokenizer) -> Markup:
 def _of_the_model(model: ModelFacts) -> dict[str, str]:
     def tokens(pieces: dict[int, str]) -> Markup:
         shown = list(pieces.items())[:_MOST_SPECIALS]
-        return spaced(
-            html(t'{code(piece, 24)}&nbsp;<span class="quiet">{token_id}</span>') for token_id, piece in shown
-        )
+        return spaced(html(t'{code(piece, 24)} <span class="quiet">{token_id}</span>') for token_id, piece in shown)
 
     named = model.chat_templates != ("default",)
     return {

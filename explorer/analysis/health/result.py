@@ -21,6 +21,7 @@ from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import load
+from explorer.tokenizer.second_opinion import ask_ahead
 
 _NEED_TEXT = "unreachable tokens, special and added tokens, marks, digits and round trips"
 _ROWS_IN_BULK, _ROWS_ONE_BY_ONE = 50_000, 500
@@ -137,6 +138,8 @@ def _text_findings(tokenizer: Tokenizer) -> list[Finding]:
 def check(tokenizer: Tokenizer) -> Health:
     """Look for defects in a tokenizer. docs/checks.md lists every finding."""
     tokenizer = load(tokenizer)
+    if tokenizer.files.is_for_transformers:
+        ask_ahead(tokenizer)
     of_text = _text_findings(tokenizer)
     codes = {each.code for each in of_text}
     if "pipeline-mismatch" in codes:

@@ -17,7 +17,7 @@ _MOST_CAUSES = 3
 
 def check_transformers(tokenizer: Tokenizer) -> list[Finding]:
     """Raises an ExplorerError where transformers cannot be asked."""
-    found = verify_sides(_sides(tokenizer), [], decoding=False)
+    found = verify_sides(_sides(tokenizer), [], is_quick=True)
     if found.same:
         return []
     texts = [example.text for example in found.examples]
@@ -40,7 +40,8 @@ def check_transformers(tokenizer: Tokenizer) -> list[Finding]:
 
 def _sides(tokenizer: Tokenizer) -> Contenders:
     return Contenders(
-        Contender(tokenizer, "the file", native=False), Contender(via_transformers(tokenizer), "transformers")
+        Contender(tokenizer, tokenizer.outline.format, native=False),
+        Contender(via_transformers(tokenizer), "transformers"),
     )
 
 

@@ -53,7 +53,7 @@ def _doubts(segmentation: Segmentation) -> Iterator[Caveat]:
 
 def _with_native(segmentation: Segmentation) -> list[Caveat]:
     tokenizer, library = segmentation.tokenizer, segmentation.tokenizer.outline.library
-    sides = Contenders(Contender(tokenizer, "the translation", native=False), Contender(tokenizer, library))
+    sides = Contenders(Contender(tokenizer, "tokenizers", native=False), Contender(tokenizer, library))
     for part in segmentation.sequences:
         if part.plain_specials and any(name in part.text for name in tokenizer.outline.special_tokens.values()):
             continue
@@ -71,7 +71,8 @@ def _with_native(segmentation: Segmentation) -> list[Caveat]:
 
 
 def _with_transformers(segmentation: Segmentation) -> list[Caveat]:
-    built, pair = via_transformers(segmentation.tokenizer), segmentation.pair
+    tokenizer, pair = segmentation.tokenizer, segmentation.pair
+    built = via_transformers(tokenizer)
     theirs = segment(
         built,
         segmentation.text,
@@ -81,7 +82,7 @@ def _with_transformers(segmentation: Segmentation) -> list[Caveat]:
     )
     if theirs.ids == segmentation.ids:
         return []
-    sides = Contenders(Contender(segmentation.tokenizer, "the file", native=False), Contender(built, "transformers"))
+    sides = Contenders(Contender(tokenizer, tokenizer.outline.format, native=False), Contender(built, "transformers"))
     own_ids = (part.alignment.ids.tolist() for part in theirs.sequences)
     differing = [
         (part, ids)

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from explorer.analysis.verification.records import Example, Journey, StageName
+from explorer.analysis.verification.records import Example, Journey, NamedStep, StageName
 from explorer.analysis.verification.sides import Contender, Contenders
 from explorer.tokenizer.files import TOKENIZER_JSON
 from explorer.tokenizer.outline import Template
@@ -59,9 +59,23 @@ def _steps_apart(first: _Taken, second: _Taken, stage: str) -> list[str]:
     sentences = []
     for ours, theirs in ((first, second), (second, first)):
         shared = {step.settings for step in theirs.side.steps[stage]}
-        own = (step.label for step in ours.journey.acting.get(stage, []) if step.settings not in shared)
-        sentences += [f"Only {ours.side.name} has {label}." for label in dict.fromkeys(own)]
-    return sentences
+        for step in ours.journey.acting.get(stage, []):
+            if step.settings not in shared and (sentence := _blame(step, ours, theirs)):
+                sentences.append(sentence)
+    return list(dict.fromkeys(sentences))
+
+
+def _blame(step: NamedStep, ours: _Taken, theirs: _Taken) -> str:
+    """Nothing, where the other side's Metaspace does the same."""
+    has_metaspace = "Metaspace" in theirs.side.tokenizer.outline.stages["pre_tokenizer"]
+    if has_metaspace and step.role == "marks spaces":
+        return ""
+    if has_metaspace and step.role == "prepends":
+        seen = [b"".join(each.journey.pre_tokens) for each in (ours, theirs)]
+        if seen[0].count(b" ") <= seen[1].count(b" "):
+            return ""
+        return f"{ours.side.name} always puts a space mark first ({step.label}), and the Metaspace of {theirs.side.name} does not."
+    return f"Only {ours.side.name} has {step.label}."
 
 
 def _added_tokens_apart(first: _Taken, second: _Taken) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from explorer.analysis.verification.sides import Contender, Contenders
+from explorer.analysis.verification.sides import Contenders
 from explorer.wording import counted, listed, quote
 
 _MOST_TEXTS = 20
@@ -27,7 +27,7 @@ def compare_ids(sides: Contenders) -> Numbering:
         if count
     ]
     spelled_otherwise = sorted(each for each in first.keys() & second.keys() if first[each] != second[each])
-    changed = [each for each in spelled_otherwise if _meaning(sides.first, each) != _meaning(sides.second, each)]
+    changed = [each for each in spelled_otherwise if not _means_the_same(sides, each)]
     if not changed:
         return Numbering("", [], notes)
     if len(changed) == 2 and [first[each] for each in changed] == [second[each] for each in reversed(changed)]:
@@ -39,10 +39,13 @@ def compare_ids(sides: Contenders) -> Numbering:
             f"{counted(len(changed), 'id stands', 'ids stand')} for other tokens: {each} is {quote(first[each])} in "
             f"{sides.first.name}, and {quote(second[each])} in {sides.second.name}."
         )
-    texts = sides.first.tokenizer.outline.spelling.whole_texts([first[each] for each in changed[:_MOST_TEXTS]])
+    texts = (sides.first.data[each].decode("utf-8", "ignore") for each in changed[:_MOST_TEXTS])
     return Numbering(explanation, list(filter(None, texts)), notes)
 
 
-def _meaning(side: Contender, token_id: int) -> tuple[bytes, bool, bool]:
-    piece, spelling = side.pieces[token_id], side.tokenizer.outline.spelling
-    return spelling.bytes_of(piece), spelling.continues_word(piece), spelling.ends_word(piece)
+def _means_the_same(sides: Contenders, token_id: int) -> bool:
+    """`▁the` may stand for `Ġthe`, but `##the` not for `the`."""
+    if sides.first.data[token_id] != sides.second.data[token_id]:
+        return False
+    spelled = [(side.tokenizer.outline.spelling, side.pieces[token_id]) for side in sides]
+    return len({(spelling.continues_word(piece), spelling.ends_word(piece)) for spelling, piece in spelled}) == 1

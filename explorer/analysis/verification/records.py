@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 StageName = Literal["added tokens", "normalizer", "pre-tokenizer", "model", "vocabulary", "post-processor", "decoder"]
 
 
+StepRole = Literal["marks spaces", "prepends", "splits", ""]
+
+
 class Encoded(NamedTuple):
     """One text's result, in a form that is quick to send and to compare."""
 
@@ -17,6 +20,7 @@ class Encoded(NamedTuple):
 class NamedStep(NamedTuple):
     settings: str  # equal for steps that do the same
     label: str
+    role: StepRole = ""
 
 
 class Journey(NamedTuple):

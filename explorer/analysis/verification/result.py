@@ -26,6 +26,7 @@ from explorer.wording import counted, quoted
 
 MOST_SHRUNK = 150  # of each kind of text
 _LONGEST_TEXT = 50_000  # a longer document is compared in parts
+_QUICK_STRIDE = 10
 _MOST_REASONS = 4
 _COLUMNS = (
     "stage",
@@ -101,7 +102,8 @@ class _Trial:
         kept = found[:: -(-len(found) // room)] if found and room else []
         self.kept_in_all += len(kept)
         for index in kept:
-            self._kept.setdefault(batch[index], sources if isinstance(sources, str) else sources[index])
+            self._kept.pop(batch[index], None)
+            self._kept[batch[index]] = sources if isinstance(sources, str) else sources[index]
         for side in self.sides:
             if doubts := side.tokenizer.outline.doubts:
                 pattern = regex.compile("|".join(f"(?:{doubt.pattern})" for doubt in doubts))
@@ -109,10 +111,10 @@ class _Trial:
         return len(kept)
 
     def examples(self) -> list[Example]:
-        """The shortest first, and among those the plainest."""
+        """Those in ASCII first, which are the easiest to read; and then the shortest."""
         short = shrunk(list(self._kept), lambda tries: self.sides.differing(tries, self._decoding))
         sources = dict(zip(short, self._kept.values(), strict=True))  # a corpus's come last, and so are the ones named
-        ordered = sorted(sources, key=lambda text: (len(text), not text.isascii()))
+        ordered = sorted(sources, key=lambda text: (not text.isascii(), len(text), not text.isprintable()))
         return [replace(each, source=sources[each.text]) for each in explaining.examples(self.sides, ordered)]
 
 
@@ -135,21 +137,23 @@ def verify(
 
 
 def verify_sides(
-    sides: Contenders, given: list[Corpus], progress: Progress | None = None, decoding: bool = True
+    sides: Contenders, given: list[Corpus], progress: Progress | None = None, is_quick: bool = False
 ) -> Verification:
-    trial, numbering = _Trial(sides, decoding), compare_ids(sides)
+    """A quick one is for two builds of one vocabulary: it tries only a sample of the pieces, and no decoding."""
+    trial, numbering = _Trial(sides, decoding=not is_quick), compare_ids(sides)
     trial.run(numbering.texts, "pieces")
-    trial.run(texts.HARD_TEXTS, "hard texts")
+    trial.run(texts.own_pieces(sides)[:: _QUICK_STRIDE if is_quick else 1], "pieces")
     trial.run(texts.added_in_context(sides), "added tokens")
-    trial.run(texts.own_pieces(sides), "pieces")
+    trial.run(texts.HARD_TEXTS, "hard texts")
     room, read = MOST_SHRUNK, []
     for corpus in given:
+        before = trial.differing
         with about(corpus.name):
             for documents, sources, share in _documents(corpus):
                 room -= trial.run(documents, sources, room)
                 if progress:
                     progress(corpus.name, share)
-        read.append(f"{corpus.name}: {corpus.reading}")
+        read.append(f"{corpus.name}: {corpus.reading} They differ on {trial.differing - before:,} of them.")
     stated: dict[StageName, str] = {
         "vocabulary": numbering.explanation,
         "post-processor": explaining.frames_apart(sides),

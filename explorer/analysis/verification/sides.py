@@ -46,8 +46,13 @@ class Contender:
         return self._entries[1]
 
     @cached_property
+    def data(self) -> dict[int, bytes]:
+        """What each id stands for."""
+        return dict(zip(self.pieces, self.tokenizer.outline.spelling.bytes_of_each(self.pieces.values()), strict=True))
+
+    @cached_property
     def meanings(self) -> set[bytes]:
-        return set(map(self.tokenizer.outline.spelling.bytes_of, self.pieces.values()))
+        return set(self.data.values())
 
 
 class Contenders(NamedTuple):

@@ -114,7 +114,6 @@ def own_pieces(sides: Contenders) -> list[str]:
 
 
 def _texts_of(side: Contender, left_out: set[str]) -> list[str]:
-    outline = side.tokenizer.outline
-    reserved = {*side.added, *outline.controls, *left_out}
-    pieces = [piece for piece in side.pieces.values() if piece not in reserved]
-    return [text for text in outline.spelling.whole_texts(pieces) if text and text.strip() not in reserved]
+    reserved = {*side.added, *side.tokenizer.outline.controls, *left_out}
+    texts = (data.decode("utf-8", "ignore") for data in side.data.values())
+    return [text for text in texts if text and text.removeprefix(" ") not in reserved]

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 
 from explorer.analysis.pipeline.worker.before_model import stages_before_model
-from explorer.analysis.verification.records import Encoded, Journey, NamedStep
+from explorer.analysis.verification.records import Encoded, Journey, NamedStep, StepRole
 from explorer.arrays import edges_of
 from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
@@ -133,7 +133,10 @@ def _acting_steps(backend: Backend, text: str) -> dict[str, list[NamedStep]]:
     acting = dict(steps)
     for name in ("normalizer", "pre-tokenizer"):
         changes = [stage.changed for stage in stages if stage.name == name and stage.component]
-        acting[name] = [step for step, changed in zip(steps[name], changes, strict=True) if changed]
+        # A regex that leaves the text whole has acted too, where the other side's cuts it.
+        acting[name] = [
+            step for step, changed in zip(steps[name], changes, strict=True) if changed or step.role == "splits"
+        ]
     return acting
 
 
@@ -143,17 +146,14 @@ def named_steps(backend: Backend) -> dict[str, list[NamedStep]]:
 
     def named(step: c.Component) -> NamedStep:
         settings = msgspec.json.encode([step.type, _settings(step)]).decode()
-        return NamedStep(settings, spec.origin.step_names.get(step) or _label(step))
+        label = spec.origin.step_names.get(step) or _label(step)
+        return NamedStep(settings, label, _role(step))
 
     stages = {"normalizer": spec.normalizers, "pre-tokenizer": spec.pre_tokenizers, "decoder": spec.decoders}
     model = [spec.model.type, *(f"{name} {quote(value)}" for name, value in _settings(spec.model).items() if value)]
     return {stage: list(map(named, steps)) for stage, steps in stages.items()} | {
         "model": [NamedStep(each, each) for each in model]
     }
-
-
-def _settings(step: c.Component) -> dict[str, object]:
-    return {name: value for name, value in structs.asdict(step).items() if name not in _SETTINGS_THAT_CHANGE_NO_ID}
 
 
 def _label(step: c.Component) -> str:
@@ -173,3 +173,16 @@ def entries(backend: Backend) -> tuple[dict[int, str], list[str]]:
     """Every token under its id, as the file spells it; and the added tokens."""
     added = {token_id: token.content for token_id, token in backend.added.items()}
     return dict(zip(backend.spec.vocab.values(), backend.spec.vocab, strict=True)) | added, list(added.values())
+
+
+def _role(step: c.Component) -> StepRole:
+    match step:
+        case c.Prepend():
+            return "prepends"
+        case c.Replace(c.Pattern(string=" ")):
+            return "marks spaces"
+    return "splits" if isinstance(step, c.Split) else ""
+
+
+def _settings(step: c.Component) -> dict[str, object]:
+    return {name: value for name, value in structs.asdict(step).items() if name not in _SETTINGS_THAT_CHANGE_NO_ID}

@@ -156,11 +156,22 @@ def _holding_ids(spec: Spec, tokens: list[AddedToken]) -> Spec:
     return editing.change_model(spec, vocab=spec.vocab | free) if free else spec
 
 
+def _by_name(stated: Any) -> Any:
+    """transformers takes a token with its flags from special_tokens_map.json only. The table holds the flags."""
+    if isinstance(stated, list):
+        return [_by_name(each) for each in stated]
+    return stated.get("content", stated) if isinstance(stated, dict) else stated
+
+
 def write(config: ModelConfig, added_tokens: Mapping[int, AddedToken]) -> dict[str, bytes]:
     """Each file under its name. The table of added tokens is made afresh, so that it agrees with tokenizer.json."""
     fields = _Token.__struct_fields__
     table = {str(each): {name: getattr(token, name) for name in fields} for each, token in added_tokens.items()}
-    settings = {**config.settings, _TOKEN_TABLE: table}
+    settings = {
+        key: _by_name(value) if key.endswith("_token") or key in _TOKEN_LISTS else value
+        for key, value in config.settings.items()
+    }
+    settings[_TOKEN_TABLE] = table
     if not config.tokenizer_class and not config.model_type:
         settings["tokenizer_class"] = FOLLOWS_THE_FILE
     written = {}

@@ -38,6 +38,7 @@ STAGES = {
     "decoder": StageSchema(c.Decoder, "decoders", (c.BPEDecoder, c.WordPieceDecoder, c.CTC, c.Replace, c.StripDecoder)),
 }
 _KEYS = {"version", "truncation", "padding", "added_tokens", "model", *STAGES}
+_DEFAULT_PAIR = [{"Sequence": {"id": "A", "type_id": 0}}, {"Sequence": {"id": "B", "type_id": 1}}]
 
 
 def read_file(file: RawFile) -> Spec:
@@ -46,7 +47,6 @@ def read_file(file: RawFile) -> Spec:
 
 def read(file: JsonObject) -> Spec:
     truncation, padding = file.get("truncation"), file.get("padding")
-    lacks_pair_template = _add_missing_pair_templates(file)
     return Spec(
         normalizers=read_stage(file, "normalizer"),
         pre_tokenizers=read_stage(file, "pre_tokenizer"),
@@ -60,7 +60,7 @@ def read(file: JsonObject) -> Spec:
         origin=Origin(
             extra_keys=tuple(key for key in file if key not in _KEYS),
             wrappers=_outdated_spellings(file),
-            lacks_pair_template=lacks_pair_template,
+            lacks_pair_template=_lacks_pair_template(file),
         ),
     )
 
@@ -97,6 +97,8 @@ def read_stage(file: JsonObject, stage: str) -> tuple[Any, ...]:
 def _read_step(step: JsonObject, stage: str, place: str) -> c.Component:
     name, schema = step.pop("type", None), STAGES[stage]
     kind = schema.type_named(name)
+    if stage == "post_processor" and _is_single_only(step):
+        step["pair"] = _DEFAULT_PAIR
     # Among post-processors shape comes first: a RobertaProcessing without its two flags is a BertProcessing.
     if kind is None or stage == "post_processor":
         kind = next((each for each in schema.known_by_shape if fits(step, each)), kind)
@@ -139,11 +141,11 @@ def _outdated_spellings(file: JsonObject) -> tuple[str, ...]:
     return ()
 
 
-def _add_missing_pair_templates(file: JsonObject) -> bool:
-    """The library builds a post-processor without one, as `$A $B:1`, but will not read one. Returns whether any was."""
+def _is_single_only(step: JsonObject) -> bool:
+    """The library builds a post-processor with no pair template, as `$A $B:1`, but will not read one."""
+    return "single" in step and step.get("pair") is None
+
+
+def _lacks_pair_template(file: JsonObject) -> bool:
     stage = "post_processor"
-    steps = [step for step, _ in steps_in(file[stage], stage, stage)] if file.get(stage) is not None else []
-    lacking = [step for step in steps if "single" in step and step.get("pair") is None]
-    for step in lacking:
-        step["pair"] = [{"Sequence": {"id": "A", "type_id": 0}}, {"Sequence": {"id": "B", "type_id": 1}}]
-    return bool(lacking)
+    return file.get(stage) is not None and any(_is_single_only(step) for step, _ in steps_in(file[stage], stage, stage))

@@ -21,8 +21,11 @@ _DEEPSEEK_V3 = (
     r"[\u4E00-\u9FA5\u3040-\u30FF]+",
     r"[!-/:-@\[-`{-~][A-Za-z]+|[^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+| ?[\p{P}\p{S}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
 )
-_DEEPSEEK_CODER = (r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", r"[\u0800-\u9FA5\uAC00-\uD7FF]+", _DIGIT)
+# U+0800 to U+9FA5 and Hangul. llama.cpp hides the wide spaces among them from this regex.
+_ASIAN = r"[\u0800-\u167F\u1681-\u1FFF\u200B-\u2027\u202A-\u202E\u2030-\u205E\u2060-\u2FFF\u3001-\u9FA5\uAC00-\uD7FF]+"
+_DEEPSEEK_CODER = (r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _ASIAN, _DIGIT)
 _BLOOM = r" ?[^(\s|.,!?…。，、।۔،)]+"
+_TEKKEN = patterns.ascii_cased(patterns.TEKKEN)
 _MARKS = (Doubt(r"\p{M}", "Its builds differ in whether they cut a word at a combining mark."),)
 
 _BY_NAMES = {
@@ -39,7 +42,8 @@ _BY_NAMES = {
     ),
     "qwen35": PreTokenizing((patterns.QWEN35,)),
     "gpt-4o llama4 minimax-m2 kanana2": PreTokenizing((patterns.ascii_cased(patterns.GPT4O),), doubts=_MARKS),
-    "tekken pixtral": PreTokenizing((patterns.ascii_cased(patterns.TEKKEN),), True, True, _MARKS),
+    "tekken": PreTokenizing((_TEKKEN,), True, True, _MARKS),
+    "pixtral": PreTokenizing((_TEKKEN,), True, True, (Doubt("(?s).", "Its older builds cut as Llama 3 does."),)),
     "deepseek-v3 hunyuan-dense joyai-llm": PreTokenizing(_DEEPSEEK_V3),
     "deepseek-coder": PreTokenizing(_DEEPSEEK_CODER),
     "bloom poro-chat gpt3-finnish": PreTokenizing((_BLOOM,)),

@@ -51,7 +51,9 @@ def read(file: RawFile) -> Spec:
             partial(_open, file.given.data),
             states_frame=False,
             controls=frozenset(reserved),
-            step_names=dict.fromkeys(EXTRA_WHITESPACE, "remove_extra_whitespaces")
+            step_names=dict.fromkeys(
+                EXTRA_WHITESPACE, "remove_extra_whitespaces, which keeps only one space between words"
+            )
             | {c.Prepend(SPACE_MARK): "add_dummy_prefix"},
         ),
     )
@@ -97,11 +99,11 @@ def _with_model(spec: Spec, table: ScoredPieces, trainer: Any) -> Spec:
         model = table.unigram(unknown_id, trainer.byte_fallback)
         return replace(spec, model=model, pre_tokenizers=table.split_into_words() + _cutting_reserved_names(table))
     spec = replace(spec, model=table.bpe(unknown_piece, trainer.byte_fallback))
-    return _with_user_symbols(spec, table.of_type(PieceType.USER_DEFINED))
+    return _with_user_symbols(spec, table)
 
 
 def _cutting_reserved_names(table: ScoredPieces) -> tuple[c.PreTokenizer, ...]:
-    """The library's Unigram would find `<s>` or `<0x41>` in a text, and SentencePiece does not.
+    """A look-up of whole pieces would find `<s>` or `<0x41>` in a text, and SentencePiece does not.
 
     So each such name is cut between two characters that no ordinary piece has side by side.
     """
@@ -116,16 +118,18 @@ def _cutting_reserved_names(table: ScoredPieces) -> tuple[c.PreTokenizer, ...]:
     return (c.Split(c.Pattern(regex=pattern), "MergedWithPrevious", invert=False),) if cuts else ()
 
 
-def _with_user_symbols(spec: Spec, symbols: dict[str, int]) -> Spec:
+def _with_user_symbols(spec: Spec, table: ScoredPieces) -> Spec:
     """BPE finds them in the normalized text, the longest first, and never merges them with a neighbour."""
-    if not symbols:
+    if not (symbols := table.of_type(PieceType.USER_DEFINED)):
         return spec
     if spec.normalizers == marking_spaces(SPACE_MARK, adds_prefix=False):  # as in Gemma
         tokens = tuple(AddedToken.as_typed(token_id, piece, special=False) for piece, token_id in symbols.items())
         return editing.change_added_tokens(replace(spec, added_tokens=tokens), symbols, normalized=True)
     # As added tokens, they would be normalized too, and get a ▁ in front. So they are cut out and looked up whole.
     split = patterns.split_on("|".join(map(re.escape, sorted(symbols, key=len, reverse=True))))
-    return replace(editing.change_model(spec, ignore_merges=True), pre_tokenizers=(split,))
+    return replace(
+        editing.change_model(spec, ignore_merges=True), pre_tokenizers=(split, *_cutting_reserved_names(table))
+    )
 
 
 def _with_sentinels(spec: Spec, config: ModelConfig) -> Spec:

@@ -27,6 +27,7 @@ _FAIRSEQ_ROLES = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>",
 _ROBERTA_ROLES = _FAIRSEQ_ROLES | {"sep_token": "</s>", "cls_token": "<s>", "mask_token": "<mask>"}
 # A tokenizer that lowercases could never use so many pieces with capitals.
 _CASED_SHARE = 0.02
+_UNBUILT_SHARE = 0.02  # published vocabularies have a few pieces that no merge builds
 _WITH_CONFIG = "Load it together with its tokenizer_config.json, or choose the model's tokenizer.json."
 
 
@@ -170,8 +171,13 @@ def _with_merges(vocab: dict[str, int], words: list[str], file: RawFile) -> Mode
         model = read_model(
             {"type": "BPE", "vocab": vocab, "merges": [line.strip(" \t") for line in lines if line.strip()]}
         )
-        if isinstance(model, BPE) and len(model.merges) < len(words) / 2 - len(BYTE_ALPHABET):
-            raise damaged(f"its merges.txt has {len(model.merges):,} merges for {len(words):,} pieces")
+        built = set(map("".join, Spec(model=model).merges.pairs))
+        unbuilt = sum(len(word) > 1 and word not in built for word in words)
+        if unbuilt > _UNBUILT_SHARE * len(words):
+            cause = (
+                f"Its merges.txt builds none of {unbuilt:,} pieces, so it is cut off or belongs to another vocabulary."
+            )
+            raise ExplorerError(cause, "Download both files again.")
         return model
     # A trainer numbers the pieces as it merges them. That is so here only if each is made of earlier ones.
     pieces = [piece for piece in vocab if "<|" not in piece]

@@ -6,10 +6,10 @@ from explorer.analysis.verification.records import Cause, Example
 from explorer.analysis.verification.result import Verification
 from explorer.views.chips import and_more, chip, code
 from explorer.views.marks import label
-from explorer.views.markup import html, quiet, spaced
-from explorer.views.tables import cell, first_of_rows, grid, heading, link
+from explorer.views.markup import folded, html, quiet, spaced
+from explorer.views.tables import cell, grid, heading, link
 
-_MOST_EXAMPLES = 8
+_MOST_EXAMPLES = 5
 _MOST_TOKENS = 10
 
 
@@ -28,13 +28,15 @@ def _cause_html(result: Verification, cause: Cause, places: dict[int, int]) -> M
         sides = (cell(_side_html(example, side), "words") for side in (0, 1))
         return [cell(link(code(example.text), places.get(id(example))), "words", f"From {example.source}"), *sides]
 
-    headings = map(heading, ("Shortest text", result.first.name, result.second.name))
-    table = html(
-        t'<div class="listing">{grid(f"{cause.stage} examples", headings, map(row, cause.examples[:_MOST_EXAMPLES]))}</div>'
-    )
+    def table(examples: list[Example]) -> Markup:
+        headings = map(heading, ("Shortest text", result.first.name, result.second.name))
+        return html(t'<div class="listing">{grid(f"{cause.stage} examples", headings, map(row, examples))}</div>')
+
+    first, rest = cause.examples[:_MOST_EXAMPLES], cause.examples[_MOST_EXAMPLES:]
+    tables = [table(first) if first else None, folded(f"{len(rest):,} more", table(rest)) if rest else None]
     return html(
-        t'<div class="finding warning" data-testid="cause" data-stage="{cause.stage}"><b>They part at the {cause.stage}</b>'
-        t'<p class="reasons">{cause.explanation}</p>{table if cause.examples else None}{first_of_rows(_MOST_EXAMPLES, len(cause.examples))}</div>'
+        t'<div class="finding warning" data-testid="cause" data-stage="{cause.stage}">'
+        t'<b>They part at the {cause.stage}</b><p class="reasons">{cause.explanation}</p>{tables}</div>'
     )
 
 

@@ -20,9 +20,9 @@ from tests.model_files import (
     extra_file,
     generated_texts,
     gguf_file,
-    library_of,
     llama_like_model,
     mismatches,
+    saved_ids,
     sentencepiece_gguf,
     sentencepiece_model,
     udhr_lines,
@@ -30,12 +30,14 @@ from tests.model_files import (
 from tests.outcomes import refused_with
 
 REAL = ["gpt-2", "llama-spm", "bert-bge", "falcon", "deepseek-coder"]
+# We follow builds for these that are newer than the one that is packaged.
+SETTLED = [name for name in BY_NAME if name not in ("glm4", "glm5", "pixtral")]
 LLAMA_TOKENIZE = os.environ.get("EXPLORER_LLAMA_TOKENIZE")
 needs_llama_cpp = pytest.mark.skipif(not LLAMA_TOKENIZE, reason="EXPLORER_LLAMA_TOKENIZE is not set")
 
 
-def by_llama_cpp(path, text):
-    command = [LLAMA_TOKENIZE, "--model", path, "--stdin", "--ids", "--no-escape", "--log-disable"]
+def by_llama_cpp(path, text, *options):
+    command = [LLAMA_TOKENIZE, "--model", path, "--stdin", "--ids", "--no-escape", "--log-disable", *options]
     done = subprocess.run(command, input=text.encode(), capture_output=True)
     return json.loads(done.stdout) if done.returncode == 0 else None
 
@@ -50,12 +52,9 @@ def assert_same_as_llama_cpp(path, texts):
     whole = divider.join(sure)
     ours, theirs = (
         " ".join(map(str, [-1, *ids])).split(f" {divider_id} ")
-        for ids in (library_of(tokenizer).encode(whole).ids, by_llama_cpp(path, whole))
+        for ids in (saved_ids(tokenizer, [whole])[0], by_llama_cpp(path, whole, "--no-bos"))
     )
-    shift = len(ours) - len(sure)  # BOS may be the divider
-    assert [sure[index - shift] for index, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]][
-        :5
-    ] == []
+    assert [sure[index] for index, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]][:5] == []
     assert ours == theirs
 
 
@@ -84,29 +83,25 @@ def many_scripts():
 
 @needs_llama_cpp
 @pytest.mark.slow
-@pytest.mark.parametrize("pre", {entry: name for name, entry in reversed(BY_NAME.items())}.values())
+@pytest.mark.parametrize("pre", {BY_NAME[name]: name for name in reversed(SETTLED)}.values())
 def test_each_kind_of_pre_tokenizer(pre, tmp_path):
     (tmp_path / "a.gguf").write_bytes(
         byte_level_gguf(
             many_scripts(), pre=pre, merges=[" ".join(pair) for pair in many_scripts()["model"]["merges"][:60_000]]
         )
     )
-    if by_llama_cpp(tmp_path / "a.gguf", "a") is None:
-        pytest.skip(f"this llama.cpp does not know {pre}")
     assert_same_as_llama_cpp(tmp_path / "a.gguf", generated_texts(1500) + udhr_lines()[::40])
 
 
 @needs_llama_cpp
 @pytest.mark.slow
 def test_each_name_of_a_pre_tokenizer(tmp_path):
-    text, differing, unknown = regex.sub(r"\p{M}", "", "".join(generated_texts(200))), [], []
-    for pre in BY_NAME:
+    text, differing = regex.sub(r"\p{M}", "", "".join(generated_texts(200))), []
+    for pre in SETTLED:
         (path := tmp_path / "a.gguf").write_bytes(byte_level_gguf(pre=pre))
-        if (theirs := by_llama_cpp(path, text)) is None:
-            unknown.append(pre)
-        elif explorer.segment(path, text).ids != theirs:
+        if explorer.segment(path, text).ids != by_llama_cpp(path, text):
             differing.append(pre)
-    assert differing == [] and len(unknown) < 3
+    assert differing == []
 
 
 def gemma4_like():

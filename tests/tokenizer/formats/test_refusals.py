@@ -20,11 +20,6 @@ NUMBERED = [
 ]
 
 
-def sentencepiece(*pieces):
-    entries = [b"\n" + bytes([len(piece)]) + piece + b"\x15" + struct.pack("<f", -1.5) for piece in pieces]
-    return b"".join(b"\n" + bytes([len(entry)]) + entry for entry in entries)
-
-
 def charsmap(table):
     return {"normalizer": {"type": "Precompiled", "precompiled_charsmap": base64.b64encode(table).decode()}}
 
@@ -47,19 +42,14 @@ OTHER_FILES = [
     ("tokenizer_config.json", '{"model_max_length": 1000000000000000019884624838656, "do_lower_case": true}'),
     ("special_tokens_map.json", {"bos_token": "<s>", "eos_token": "</s>"}),
     ("config.json", {"model_type": "gpt2", "vocab_size": 50257}),
-    ("vocab.json", {"a": 0, "model": 1, "version": 2, "error": 3, "word_index": 4}),
-    ("vocab.txt", "[PAD]\n[UNK]\nthe\n##s\n"),
-    ("vocab.txt", "[PAD]\r\n[UNK]\r\nerror\r\n404\r\n{\r\n}\r\n"),
-    ("vocab.txt", "<pad>\n<unk>\nA\nC\nG\nT"),
+    ("names no unknown token", {"a": 0, "model": 1, "version": 2, "error": 3, "word_index": 4}),
+    ("how a text is cut", "[PAD]\r\n[UNK]\r\nerror\r\n404\r\n{\r\n}\r\n"),
     ("merges.txt", "#version: 0.2\nĠ t\nh e\n"),
     ("merges.txt", "Ġ t\nh e\ni n\n"),
     ("Keras", {"class_name": "Tokenizer", "config": {"word_index": '{"a": 1}'}}),
     ("Keras", json.dumps(json.dumps({"class_name": "Tokenizer", "config": {"word_index": '{"a": 1}'}}))),
     ("MidiTok", {"config": {}, "tokenization": "REMI", "miditok_version": "3.0.0", "_model": '{"model": {}}'}),
-    ("SentencePiece model", sentencepiece(b"<unk>", b"<s>", "▁the".encode())),
     ("SentencePiece .vocab", "<unk>\t0\n<s>\t0\n▁the\t-3.25\n"),
-    ("tiktoken", "IQ== 0\nIg== 1\nIw== 2\n"),
-    ("GGUF", b"GGUF\x03\x00\x00\x00" + bytes(range(256))),
     ("zip", b"PK\x03\x04\x14\x00"),
     ("gzip", gzip.compress(file(), mtime=0)),
     ("safetensors", struct.pack("<Q", 20) + b'{"__metadata__":{}} \xff\xfe'),

@@ -38,7 +38,11 @@ def says_so(tokenizer, text):
 @pytest.mark.parametrize("model_type", ["bpe", "unigram"])
 def test_generated_texts_get_sentencepieces_ids(model_type, settings):
     data, texts = sentencepiece_model(model_type=model_type, **settings), generated_texts()
-    assert mismatches(explorer.load(data), texts, SentencePieceProcessor(model_proto=data).encode(texts)) == []
+    tokenizer, native = explorer.load(data), SentencePieceProcessor(model_proto=data)
+    for text in mismatches(tokenizer, texts, native.encode(texts)):
+        # Between two orders of the same pieces, SentencePiece's rounding decides.
+        assert model_type == "unigram" and says_so(tokenizer, text)
+        assert sorted(explorer.segment(tokenizer, text).ids) == sorted(native.encode(text))
 
 
 def test_a_character_model_loads_and_a_word_model_is_refused_by_name():

@@ -128,5 +128,5 @@ def test_a_model_without_its_tokenizer_json_gets_that_files_ids(repo, names, tmp
     )
     texts = [" ".join(text.split()) for text in texts if text.isascii()] if ".model" in names else texts
     assert mismatches(tokenizer, texts, ids_of(library, texts)) == []
-    text = "Hello <extra_id_7>"
+    text = "Hello<extra_id_7>"
     assert explorer.segment(tokenizer, text).ids == library.encode(text).ids

@@ -1,13 +1,21 @@
 """Downloads, against a mock Hub on loopback."""
 
+import hashlib
+
 import pytest
 from huggingface_hub import constants
 
+import explorer
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer.sources import fetching, hub_cache
+from explorer.tokenizer.formats.registry import read
+from explorer.tokenizer.sources import fetching, hub_cache, openai, transfer
+from explorer.tokenizer.sources.gallery import gallery
 from explorer.tokenizer.sources.hub_address import address_of, is_hub_name
 from tests.mock_hub import CONTENT, TOKEN, mock_hub
+from tests.model_files import as_bytes, byte_level_gguf, llama_like_model, tiktoken_file
+from tests.outcomes import refused_with
+from tests.tokenizer_files import bundled_path
 
 
 @pytest.fixture
@@ -23,7 +31,7 @@ def server(monkeypatch, tmp_path):
 
 
 def download(name, **options):
-    return fetching.download(address_of(name), **options)
+    return fetching.download(address_of(name), **options).data
 
 
 def go_offline(server):
@@ -38,7 +46,7 @@ def failure(name, anonymous=True):
 
 
 def methods(server):
-    return [method for method, _, _ in server.requests]
+    return [method for method, path, _ in server.requests if path.endswith("/tokenizer.json")]
 
 
 def test_a_download_reports_progress_and_is_fetched_again_only_when_changed(server):
@@ -63,7 +71,7 @@ def test_a_renamed_model_is_followed(server):
         ("gated", "gated"),
         ("missing", "no public model"),
         ("private", "no public model"),
-        ("weights-only", "has no tokenizer.json"),
+        ("weights-only", "no tokenizer.json here"),
         ("forbidden", "HTTP 403"),
         ("busy", "busy or down"),
         ("breaks", "cannot be reached"),
@@ -160,7 +168,7 @@ def test_a_tokenizer_is_named_after_its_model(address, name):
 
 
 def test_the_address_of_another_kind_of_file_loads_nothing_in_its_place(server):
-    assert "give its name: org/open" in failure("https://huggingface.co/org/open/blob/main/tokenizer.model")
+    assert "give its name: org/open" in failure("https://huggingface.co/org/open/blob/main/model.safetensors")
     assert server.requests == []
 
 
@@ -176,3 +184,84 @@ def test_paths_and_other_sites_are_not_names(server, text):
     assert not is_hub_name(text)
     assert "not the name of a Hub model" in failure(text)
     assert server.requests == []
+
+
+DEMO = bundled_path("demo-bpe").read_bytes()
+CONFIG = as_bytes({"eos_token": "<|endoftext|>", "pad_token": "<new>"})
+
+
+@pytest.mark.parametrize("model", ["listed", "unlisted"])
+@pytest.mark.parametrize("name", ["tokenizer.json", "tokenizer.model"])
+def test_a_repository_is_read_whole_and_again_offline(server, model, name):
+    data = DEMO if name == "tokenizer.json" else llama_like_model()
+    server.models[model] = {name: data, "tokenizer_config.json": CONFIG, "chat_template.jinja": b"{{ messages }}"}
+    online = explorer.load(f"org/{model}")
+    assert (list(online.outline.facts.pad.values()), online.outline.facts.chat_templates) == (["<new>"], ("default",))
+    go_offline(server)
+    assert explorer.load(f"org/{model}") == online
+
+
+def test_a_config_that_cannot_be_fetched_is_not_taken_for_one_that_is_absent(server, monkeypatch):
+    server.models["listed"] = {"tokenizer.json": DEMO, "tokenizer_config.json": CONFIG}
+    received = transfer.received
+
+    def fails_after_the_first_file(url, *others):
+        data = received(url, *others)
+        server.override = "busy"
+        return data
+
+    monkeypatch.setattr(transfer, "received", fails_after_the_first_file)
+    assert "busy or down" in failure("org/listed")
+
+
+def test_a_copy_that_holds_only_the_tokenizer_json_opens_offline(server, tmp_path):
+    """Release 0.1.0 stored just that file, under these digests of its address and its version."""
+    names = (
+        hashlib.sha256(each.encode()).hexdigest()[:32]
+        for each in (f"{server.endpoint}/org/old/resolve/main/tokenizer.json", "1")
+    )
+    (folder := tmp_path / "assets" / "tokenizer-explorer" / "public").mkdir(parents=True)
+    (folder / "-".join(names)).write_bytes(DEMO)
+    go_offline(server)
+    assert explorer.load("org/old").data == DEMO
+
+
+def test_of_a_gguf_only_the_header_is_fetched_whatever_its_size(server, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2 * limits.MB)
+    model = byte_level_gguf() + bytes(30 * limits.MB)
+    server.models["quantized"] = {
+        "m-Q4_K_M.gguf": model,
+        "m-F16.gguf": model,
+        "mmproj-F16.gguf": b"",
+        "config.json": b"{}",
+    }
+    for name in ("org/quantized", "https://huggingface.co/org/quantized/blob/main/m-Q4_K_M.gguf"):
+        steps = []
+        header = download(name, anonymous=True, progress=lambda done, _, steps=steps: steps.append(done))
+        assert len(read(header).vocab) == 4000 and max(steps) < limits.MB
+    server.models["quantized"]["other-Q4_0.gguf"] = model
+    assert "several tokenizers here" in failure("org/quantized")
+
+
+def test_an_openai_encoding_is_downloaded_once_and_only_if_it_is_the_right_file(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(openai, "FOLDER_URL", f"{server.endpoint}/org/openai/resolve/main")
+    server.models["openai"] = {"cl100k_base.tiktoken": tiktoken_file()}
+    with refused_with("load the file cl100k_base.tiktoken"):
+        explorer.load("gpt-4")
+    monkeypatch.setitem(openai.DIGESTS, "cl100k_base", hashlib.sha256(tiktoken_file()).hexdigest())
+    assert explorer.segment("gpt-4", "<|endofprompt|>").ids == [100276]
+    go_offline(server)
+    assert explorer.load("cl100k_base").name == "cl100k_base"
+    assert all(token is None for _, _, token in server.requests)
+
+
+def test_every_model_in_the_gallery_has_a_name_that_survives_a_link():
+    for exhibit in gallery().values():
+        assert address_of(str(address_of(exhibit.source))) == address_of(exhibit.source)
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize("title", ["GPT-2", "SmolLM2", "BERT", "T5", "XLM-RoBERTa", "Whisper"])
+def test_the_gallerys_smaller_models_download(title):
+    assert len(read(fetching.download(address_of(gallery()[title].source), anonymous=True)).vocab) > 30_000

@@ -19,7 +19,7 @@ from explorer.wording import counted, listed, quote, quoted
 # Best first. A model has never been trained to write these.
 _SPARE_NAMES = [
     regex.compile(name, regex.IGNORECASE)
-    for name in (r"(?<!(vision|image|video|audio)_)pad", "reserved|unused|placeholder", "unk")
+    for name in (r"(?<!(vision|image|video|audio)_)pad", "reserved|unused|placeholder")
 ]
 
 
@@ -108,7 +108,9 @@ def _spare_token(backend: Backend) -> AddedToken | None:
         and token.content not in templates
         and token.id < (rows or token.id + 1)
     ]
-    return next((token for name in _SPARE_NAMES for token in free if name.search(token.content)), None)
+    named = [token for name in _SPARE_NAMES for token in free if name.search(token.content)]
+    unknown = [token for token in free if token.content in (config.token("unk_token"), backend.spec.unknown_piece)]
+    return next(iter(named + unknown), None)
 
 
 def _with_new_pad(spec: Spec, added_ids: dict[str, int]) -> Spec:
