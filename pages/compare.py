@@ -1,4 +1,4 @@
-"""Compare: several tokenizers on a text, their vocabularies, a corpus and across languages; and whether two are the same."""
+"""Compare: tokenizers on a text, their vocabularies, a corpus and across languages; and whether two are the same."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""Feed damaged tokenizer files to the reader. Only `ExplorerError` may escape, with a short, printable message.
+"""Feed damaged files of every format to the readers. Only `ExplorerError` may escape, with a short, printable message.
 
     python -m scripts.fuzz_reader --seconds 600
 
@@ -13,15 +13,23 @@ import sys
 import time
 import traceback
 from collections import Counter
+from functools import cache
 from typing import Any, get_args
 
 import orjson
 
+import explorer
 from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES
+from explorer.tokenizer import patterns
+from explorer.tokenizer.files import Answers, ModelFiles
 from explorer.tokenizer.formats import format1
 from explorer.tokenizer.formats.format1 import STAGES
 from explorer.tokenizer.formats.registry import read
+from explorer.tokenizer.handle import Tokenizer
+from explorer.tokenizer.saving import zipped
+from explorer.tokenizer.sources.fetching import from_bytes
+from tests import model_files as made
 from tests.tokenizer.formats import random_format2
 
 EXAMPLES = [
@@ -43,6 +51,24 @@ KEYS = sorted(
     | {"type", "version", "vocab", "merges", "config", "seq", "ids", "piece_normalizer", "continuing_subword_prefix"}
 )
 REGEX_BITS = [*"()[]{}^$|*+?\\-:<>=!,ipPxu1a é", "(?", "(?i", "[:", ":]", r"\p{", r"\x{", "&&", "{2}"]
+SETTINGS = {
+    "tokenizer_class": "PreTrainedTokenizerFast",
+    "eos_token": {"content": "</s>", "lstrip": False},
+    "pad_token": "<pad>",
+    "add_bos_token": True,
+    "model_max_length": 64,
+    "additional_special_tokens": ["<a>", "<b>"],
+    "added_tokens_decoder": {"4000": {"content": "<a>", "special": True}},
+    "chat_template": [{"name": "default", "template": "{{ 1 }}"}],
+}
+CONFIGS = {
+    "tokenizer_config.json": SETTINGS,
+    "special_tokens_map.json": {"unk_token": {"content": "<unk>"}, "additional_special_tokens": [{"content": "<c>"}]},
+    "added_tokens.json": {"<d>": 4001},
+    "config.json": {"vocab_size": 4000, "eos_token_id": [0, 1], "text_config": {"max_position_embeddings": 9}},
+    "generation_config.json": {"eos_token_id": 2, "pad_token_id": 0},
+}
+_FILES_A_MODEL = 10  # a whole model takes far longer
 ENCODINGS = ["utf-8"] * 5 + ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
 
 
@@ -90,14 +116,70 @@ def damaged_file(seed: int) -> bytes:
     return damage_bytes(rng, data) if rng.random() < 0.2 else data
 
 
-def outcome(data: bytes) -> str:
+@cache
+def sound_models() -> list[ModelFiles]:
+    unigram, bpe = made.sentencepiece_model(user_defined_symbols="<sep>"), made.llama_like_model()
+    model = made.demo()["model"]
+    merges = {"merges.txt": "\n".join(map(" ".join, model["merges"])).encode()}
+    alone = [unigram, bpe, *map(made.sentencepiece_gguf, (unigram, bpe)), made.byte_level_gguf()]
+    alone += [made.tiktoken_file(), made.tekken_file(patterns.TEKKEN), made.as_bytes(made.demo())]
+    alone.append("\n".join(made.demo("demo-wordpiece")["model"]["vocab"]).encode())
+    return [*map(ModelFiles, alone), ModelFiles(made.as_bytes(model["vocab"]), merges)]
+
+
+def damage_in_place(rng: random.Random, data: bytes) -> bytes:
+    """Lengths stay right, so that a binary file is read further. Its settings are at one end or the other."""
+    if data.startswith(b"{") and rng.random() < 0.8:
+        return damaged_json(rng, json.loads(data))
+    changed = bytearray(data)
+    for _ in range(rng.choice([1, 1, 2, 8])):
+        place = rng.randrange(min(len(data), rng.choice([300, len(data)])))
+        changed[rng.choice([place, -place])] = rng.choice([0, 1, 2, 3, 4, 5, 6, 32, 255, rng.randrange(256)])
+    return damage_bytes(rng, data) if rng.random() < 0.2 else bytes(changed)
+
+
+def damaged_json(rng: random.Random, value: Any) -> bytes:
+    value = copy.deepcopy(value)
+    for _ in range(rng.choice([0, 1, 1, 2])):
+        damage_value(rng, value)
+    return json.dumps(value).encode()
+
+
+def damaged_model(seed: int) -> ModelFiles:
+    rng = random.Random(seed)
+    sound = rng.choice(sound_models())
+    given = {"": sound.data, **sound.companions}
+    if rng.random() < 0.6:
+        name = rng.choice(list(given))
+        given[name] = damage_in_place(rng, given[name])
+    else:
+        given |= {name: damaged_json(rng, CONFIGS[name]) for name in rng.sample(list(CONFIGS), rng.randint(1, 3))}
+    return ModelFiles(given.pop(""), given, answers=Answers("gpt2", lowercase=True))
+
+
+def read_as_itself(data: bytes) -> None:
+    spec = read(data)
+    if spec.origin.format == "tokenizer.json":
+        assert read(format1.write(spec)) == spec, "what we write does not read as itself"
+
+
+def use_in_a_worker(files: ModelFiles) -> None:
+    read(files)
+    tokenizer = Tokenizer.from_files(files, "damaged")
+    ids = explorer.segment(tokenizer, "The  cat é 12").ids
+    saved = Tokenizer.from_files(from_bytes(zipped(tokenizer.written(as_folder=True))), "copy")
+    assert explorer.segment(saved, "The  cat é 12").ids == ids, "its saved copy gives other ids"
+
+
+def outcome(seed: int) -> str:
+    kind = "model" if seed % _FILES_A_MODEL == 0 else "file"
     try:
-        spec = read(data)
+        use_in_a_worker(damaged_model(seed)) if kind == "model" else read_as_itself(damaged_file(seed))
     except ExplorerError as error:
         assert str(error).isprintable() and len(str(error)) < 500, ascii(error)
-        return "refused"
-    assert read(format1.write(spec)) == spec, "what we write does not read as itself"
-    return "read"
+        assert error.subject != "copy", f"its saved copy is refused: {error}"
+        return f"{kind} refused"
+    return f"{kind} read"
 
 
 def main() -> int:
@@ -107,9 +189,8 @@ def main() -> int:
     options = parser.parse_args()
     deadline, seed, counts = time.monotonic() + options.seconds, options.seed, Counter[str]()
     while not counts or time.monotonic() < deadline:
-        data = damaged_file(seed)
         try:
-            counts[outcome(data)] += 1
+            counts[outcome(seed)] += 1
         except Exception:
             counts["failed"] += 1
             if counts["failed"] <= 10:

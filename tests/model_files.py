@@ -1,4 +1,4 @@
-"""Small files in every format, made on the spot from the bundled tokenizers and texts; and real ones, where they are."""
+"""Small files in every format, made from the bundled tokenizers and texts; and real ones, where they are."""
 
 import base64
 import io

@@ -28,7 +28,7 @@ _MOST_TOKENS = 8
     "--repair",
     "copy",
     type=click.Path(path_type=Path),
-    help="Write a repaired copy to this new .json file, or with the config to this new folder. Every existing token keeps its id.",
+    help="Write a repaired copy: a new .json file, or a new folder with the config. Every token keeps its id.",
 )
 @source_options
 @json_option

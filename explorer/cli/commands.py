@@ -94,5 +94,5 @@ def main() -> None:
       tokenizer-explorer [SOURCE ...] [--port N] [--host H] [--no-browser] [--verbose]
 
     A SOURCE is a model's folder or a zip of it; a tokenizer.json, SentencePiece, tiktoken, tekken, GGUF or vocab file;
-    a Hugging Face name such as openai-community/gpt2; an OpenAI name such as gpt-4o; or a bundled name such as demo-bpe.
+    a Hugging Face name such as openai-community/gpt2; an OpenAI name such as gpt-4o; or a bundled one such as demo-bpe.
     """

@@ -60,7 +60,7 @@ def _place(path: Path, data: bytes, is_upload: bool, held: ExitStack) -> None:
     if sys.platform != "linux" or not _MEMORY.is_dir():
         cause = "transformers reads only from a disk on this system, and uploads are kept off the disk."
         raise ExplorerError(cause, "Name the model's folder when you start the app.")
-    in_memory = held.enter_context(tempfile.TemporaryFile(dir=_MEMORY))
+    in_memory = held.enter_context(tempfile.TemporaryFile(dir=_MEMORY))  # noqa: SIM115 - the stack closes it
     in_memory.write(data)
     in_memory.flush()
     path.symlink_to(f"/proc/self/fd/{in_memory.fileno()}")

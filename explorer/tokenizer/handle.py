@@ -74,7 +74,7 @@ class Tokenizer(Displayable, view="summary:summary_html"):
         return self.run(writing.as_folder if as_folder else writing.as_one_file)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a tokenizer.json, if the path ends in .json; or else a folder or a .zip, with the config and chat template.
+        """Write a tokenizer.json, if the path ends in .json; or else a folder or a .zip, with the config too.
 
         No file is replaced by another.
         """

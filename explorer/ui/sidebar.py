@@ -84,10 +84,8 @@ def _load_group(current: TabState, group: Sequence[dropped.Dropped]) -> str | No
         model = dropped.read_group(group)
     name = name_of_file(model.file_name)
     if model.unused:
-        current.tell(
-            "info",
-            f"Read {listed([model.file_name, *model.files.companions], 9)} as one model. Not used: {listed(model.unused)}.",
-        )
+        used = listed([model.file_name, *model.files.companions], 9)
+        current.tell("info", f"Read {used} as one model. Not used: {listed(model.unused)}.")
     try:
         return load_or_ask(current, model.files, name)
     except ExplorerError as error:

@@ -114,8 +114,13 @@ class Visit:
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
         return self.settle()
 
-    def choose(self, name):
+    def _open_picker(self):
+        self.selected.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise(requestAnimationFrame)")  # a scroll that is reported later would close it
         self.selected.click()
+
+    def choose(self, name):
+        self._open_picker()
         self.page.get_by_role("option", name=name, exact=True).click()
         return self.settle()
 
@@ -191,7 +196,7 @@ class Visit:
         return self.settle()
 
     def tokenizer_names(self):
-        self.selected.click()
+        self._open_picker()
         expect(self.page.get_by_role("option").first).to_be_visible()
         names = self.page.get_by_role("option").all_text_contents()
         self.page.keyboard.press("Escape")

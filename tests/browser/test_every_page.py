@@ -12,7 +12,7 @@ from tests.tokenizer_files import BUNDLED, added, bpe, tokenizer_file
 pytestmark = pytest.mark.browser
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-SECTIONS = ["Vocabulary", "Corpus", "Languages"]
+SECTIONS = ["Vocabulary", "Corpus", "Languages", "Verify"]
 HOSTILE = [
     "<img src=x onerror=window.hacked=1>",
     "![](http://outside.example/a.png)",

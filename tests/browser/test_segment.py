@@ -79,10 +79,10 @@ def test_switches(visit):
     visit.open(tokenizer="protein").write("MK-V")
     expect(visit.view).to_have_attribute("data-count", "6")
     expect(visit.view.locator(".special")).to_have_text("-")
-    visit.tick("As the model gets it")
+    visit.tick("Pad and cut off as the file says")
     expect(visit.view.locator(".padding")).to_have_count(10)
     expect(visit.view).to_have_attribute("data-count", "6")
-    visit.tick("As the model gets it")
+    visit.tick("Pad and cut off as the file says")
     visit.tick("Add the post-processor's tokens")
     expect(visit.view).to_have_attribute("data-count", "4")
     visit.tick("Add a second text")
@@ -105,7 +105,7 @@ def test_truncation_is_marked_on_request(visit):
     config["truncation"] = {"max_length": 2, "stride": 0, "strategy": "LongestFirst", "direction": "Right"}
     visit.open().upload(("short.json", json.dumps(config).encode())).write("Hello world this is")
     expect(visit.view).to_have_attribute("data-count", "4")
-    visit.tick("As the model gets it")
+    visit.tick("Pad and cut off as the file says")
     expect(visit.view.locator(".cut")).to_have_text([" this", " is"])
 
 

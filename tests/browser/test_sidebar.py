@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from explorer.tokenizer.sources.bundled import catalog
 from tests.browser.app import running_app
-from tests.tokenizer_files import HUB, bundled_path
+from tests.tokenizer_files import bundled_path
 
 pytestmark = pytest.mark.browser
 
@@ -69,12 +69,12 @@ def test_no_field_or_link_reads_the_servers_files(visit):
 
 
 @pytest.mark.hub
-def test_loading_from_the_hub(visit):
-    visit.open().write("Hello world")
-    visit.page.get_by_label("Add from Hugging Face").click()
-    visit.page.get_by_role("option", name=HUB["gpt2"]).click()
+def test_loading_from_the_gallery_and_by_name(visit):
+    visit.open().write("Hello world").sidebar.get_by_role("button", name="Browse the gallery").click()
+    visit.page.get_by_role("button", name="GPT-2").click()
     expect(visit.selected).to_have_value("gpt2")
     expect(visit.chips).to_have_text(["15496", "995"])
+    expect(visit.settle().ask_hub_for("google-bert/bert-base-uncased").chips).to_contain_text(["7592", "2088"])
 
 
 def test_files_named_on_the_command_line_under_a_base_path(new_visit, tmp_path):

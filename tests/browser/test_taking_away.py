@@ -60,7 +60,7 @@ def test_ids_and_downloads_are_as_the_model_gets_them(new_visit, text):
     visit = new_visit(permissions=CLIPBOARD).open().upload(("short.json", library.to_str().encode()))
     expected = library.encode(text).ids
     assert visit.write(text).copy("ids") != str(expected)
-    assert visit.tick("As the model gets it").copy("ids") == str(expected)
+    assert visit.tick("Pad and cut off as the file says").copy("ids") == str(expected)
     assert json.loads(visit.open_save_menu().download("Download JSON").path().read_bytes())["ids"] == expected
     rows = csv.DictReader(io.StringIO(visit.open_save_menu().download("Download CSV").path().read_text("utf-8-sig")))
     assert [int(row["id"]) for row in rows] == expected

@@ -74,7 +74,8 @@ def _blame(step: NamedStep, ours: _Taken, theirs: _Taken) -> str:
         seen = [b"".join(each.journey.pre_tokens) for each in (ours, theirs)]
         if seen[0].count(b" ") <= seen[1].count(b" "):
             return ""
-        return f"{ours.side.name} always puts a space mark first ({step.label}), and the Metaspace of {theirs.side.name} does not."
+        always = f"{ours.side.name} always puts a space mark first ({step.label})"
+        return f"{always}, and the Metaspace of {theirs.side.name} does not."
     return f"Only {ours.side.name} has {step.label}."
 
 
@@ -137,7 +138,8 @@ def frames_apart(sides: Contenders) -> str:
         first, second = (outline.templates[is_pair, True] for outline in outlines)
         if _ids_in(first) != _ids_in(second):
             ours, theirs = _laid_out(sides.first, first), _laid_out(sides.second, second)
-            return f"{'For a pair of texts, ' if is_pair else ''}{sides.first.name} gives {ours}; {sides.second.name} gives {theirs}."
+            opening = "For a pair of texts, " if is_pair else ""
+            return f"{opening}{sides.first.name} gives {ours}; {sides.second.name} gives {theirs}."
     return ""
 
 

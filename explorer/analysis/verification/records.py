@@ -10,7 +10,7 @@ StageName = Literal["added tokens", "normalizer", "pre-tokenizer", "model", "voc
 StepRole = Literal["marks spaces", "prepends", "splits", ""]
 
 
-class Encoded(NamedTuple):
+class Outcome(NamedTuple):
     """One text's result, in a form that is quick to send and to compare."""
 
     ids: bytes | None  # None where the library fails

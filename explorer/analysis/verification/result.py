@@ -192,8 +192,9 @@ def _notes(trial: _Trial) -> Iterator[str]:
     if trial.kept_in_all < trial.differing:
         yield f"The examples come from {trial.kept_in_all:,} of the texts that differ."
     if left_out := texts.untypable(trial.sides):
+        shortest = sorted(left_out, key=lambda name: (len(name), name))[:2]
         yield (
-            f"Special tokens such as {quoted(sorted(left_out, key=lambda name: (len(name), name))[:2])} were compared by id and not typed, since "
+            f"Special tokens such as {quoted(shortest)} were compared by id and not typed, since "
             "sentencepiece and mistral-common never read one from a text."
         )
     outlines = [side.tokenizer.outline for side in trial.sides]

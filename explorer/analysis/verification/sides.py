@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from explorer.analysis.verification import worker
-from explorer.analysis.verification.records import Encoded, Journey, NamedStep
+from explorer.analysis.verification.records import Journey, NamedStep, Outcome
 from explorer.tokenizer.handle import Tokenizer
 
 _CHARS_A_JOB, _TEXTS_A_JOB = 500_000, 20_000
@@ -19,7 +19,7 @@ class Contender:
     name: str
     native: bool = True  # whether a file stands for its own library, or for our translation
 
-    def encode(self, texts: list[str]) -> list[Encoded]:
+    def encode(self, texts: list[str]) -> list[Outcome]:
         return self.tokenizer.run(
             worker.encode_all, texts, self.native, chars=2 * sum(map(len, texts)) + 10 * len(texts)
         )

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 
 from explorer.analysis.pipeline.worker.before_model import stages_before_model
-from explorer.analysis.verification.records import Encoded, Journey, NamedStep, StepRole
+from explorer.analysis.verification.records import Journey, NamedStep, Outcome, StepRole
 from explorer.arrays import edges_of
 from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
@@ -83,9 +83,9 @@ def _ids_and_decodings(backend: Backend, texts: list[str], native: bool) -> list
     return [found[text] for text in texts]
 
 
-def encode_all(backend: Backend, texts: list[str], native: bool) -> list[Encoded]:
+def encode_all(backend: Backend, texts: list[str], native: bool) -> list[Outcome]:
     return [
-        Encoded(None if ids is None else array("I", ids).tobytes(), None if decoded == text else decoded)
+        Outcome(None if ids is None else array("I", ids).tobytes(), None if decoded == text else decoded)
         for text, (ids, decoded) in zip(texts, _ids_and_decodings(backend, texts, native), strict=True)
     ]
 

@@ -12,7 +12,7 @@ def as_one_file(backend: Backend) -> dict[str, bytes]:
 
 
 def as_folder(backend: Backend) -> dict[str, bytes]:
-    """A config makes transformers read control tokens from a text, and a chat template needs that. So they are added."""
+    """Control tokens become added ones: transformers would make them so, and a chat template needs that."""
     spec = _with_true_ids(backend)
     controls = spec.origin.controls - backend.added_ids.keys()
     spec = editing.register_as_special(spec, sorted(controls, key=spec.vocab.__getitem__))

@@ -1,4 +1,4 @@
-"""What the commonest tokenizer classes of transformers add to a bare vocabulary. For any other, transformers is asked."""
+"""What the commonest tokenizer classes of transformers add to a bare vocabulary. For others, it is asked."""
 
 from dataclasses import replace
 from typing import Literal

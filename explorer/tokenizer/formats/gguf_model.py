@@ -156,7 +156,8 @@ def _wordpiece(stated: _Stated, table: ScoredPieces) -> Spec:
             return piece
         return piece[1:] if piece.startswith(SPACE_MARK) else f"##{piece}"
 
-    vocab = {piece: token_id for token_id, piece in enumerate(map(respelled, table.pieces, table.types))}
+    pieces = map(respelled, table.pieces, table.types, strict=True)
+    vocab = {piece: token_id for token_id, piece in enumerate(pieces)}
     unknown = next((name for name, _ in stated.token("unk", 100)), "[UNK]")
     normalizer = c.BertNormalizer(
         clean_text=True, handle_chinese_chars=True, strip_accents=stated.strip_accents, lowercase=stated.lowercase

@@ -82,7 +82,7 @@ class _RemoteFolder:
     def read(
         self, name: str, progress: DownloadProgress = lambda *_: None, may_go_offline: bool = False
     ) -> bytes | None:
-        """None if the model has no such file. A config that could not be fetched must not pass for one that is absent."""
+        """None if the model has no such file. A config that could not be fetched must not pass for an absent one."""
         if self.trouble:
             return self._earlier_copy(name)
         try:

@@ -18,9 +18,8 @@ def verification_body(result: Verification, links: bool = False) -> Markup:
     look, tick = ("good", "✓ ") if result.same else ("", "")
     places = {id(example): place for place, example in enumerate(result.examples) if links}
     causes = (_cause_html(result, cause, places) for cause in result.causes)
-    return html(
-        t'<p class="verdict {look}" data-testid="same-ids">{tick}{result.verdict}</p>{causes}{quiet(" ".join(result.notes))}'
-    )
+    notes = quiet(" ".join(result.notes))
+    return html(t'<p class="verdict {look}" data-testid="same-ids">{tick}{result.verdict}</p>{causes}{notes}')
 
 
 def _cause_html(result: Verification, cause: Cause, places: dict[int, int]) -> Markup:

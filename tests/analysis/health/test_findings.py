@@ -21,6 +21,7 @@ from tests.analysis.health.cases import (
     unigram,
     wordpiece,
 )
+from tests.model_files import MODEL_CASES
 from tests.tokenizer_files import EXTRA, added, bpe, hub_path, reference, tokenizer_file
 
 
@@ -36,7 +37,8 @@ def test_a_planted_defect_is_found(code, severity, data, pieces):
 
 def test_every_code_is_tested_and_documented():
     documented = re.findall(r"^\| `([\w.-]+)` \|", (ROOT / "docs" / "checks.md").read_text("utf-8"), re.MULTILINE)
-    assert {case[0] for case in DEFECTS} == set(TITLES) == set(documented)
+    elsewhere = {"control-tokens", "missing-pair-template"}  # in test_sentencepiece.py and test_model.py
+    assert {case[0] for case in [*DEFECTS, *MODEL_CASES]} | elsewhere == set(TITLES) == set(documented)
 
 
 def test_four_defects_in_one_file_are_all_found_and_nothing_else():

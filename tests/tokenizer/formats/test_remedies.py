@@ -1,4 +1,4 @@
-"""Each refusal of a file that is no tokenizer has a remedy. Here every one is followed, and must lead to a tokenizer."""
+"""Each refusal of a file that is no tokenizer has a remedy. Every one is followed, and must lead to a tokenizer."""
 
 import gzip
 import json

@@ -33,7 +33,7 @@ def check_file(backend: Backend) -> Iterator[Finding]:
         yield Finding(
             "missing-pair-template",
             "error",
-            'The post-processor has no "pair" template, so Tokenizer.from_file fails on this file, although it opens here.',
+            'The post-processor has no "pair" template, so Tokenizer.from_file fails on this file.',
             'Add a "pair" beside its "single".',
             fix=Fix("Add the library's default pair template, which joins two texts and adds no token."),
         )

@@ -62,8 +62,8 @@ def _embedding_rows(backend: Backend) -> Iterator[Finding]:
         "error",
         f"config.json has a vocab_size of {rows:,}, but the ids go up to {beyond[-1]:,}. The model fails on "
         f"{counted(len(beyond), 'token')}: {quoted(names)}.",
-        f"Call model.resize_token_embeddings({beyond[-1] + 1}), and save the model. To change only vocab_size would keep "
-        "its weights from loading.",
+        f"Call model.resize_token_embeddings({beyond[-1] + 1}), and save the model. To change only vocab_size "
+        "would keep its weights from loading.",
         tuple(beyond),
         own_text(backend, names[0]) if beyond[0] in backend.added else None,
     )
@@ -75,14 +75,13 @@ def _pad_is_eos(backend: Backend) -> Iterator[Finding]:
     if not facts or not facts.pad or next(iter(facts.pad)) != next(iter(facts.eos), None):
         return
     [(token_id, name)] = facts.pad.items()
-    fix = None
+    fix, new_id = None, int(token_table(backend).ids[-1]) + 1
     if spare := _spare_token(backend):
         change = f"Pad with {quote(spare.content)} ({spare.id}), which has no other use."
         fix = Fix(change, partial(editing.set_pad_token, content=spare.content, token_id=spare.id), changes_config=True)
-    elif (new_id := int(token_table(backend).ids[-1]) + 1) < (backend.spec.config.embedding_rows or new_id + 1):
-        if backend.id_of("<pad>") is None:
-            change = 'Add "<pad>" after the last id, and pad with that. The model needs an embedding row for it.'
-            fix = Fix(change, partial(_with_new_pad, added_ids=backend.added_ids), changes_config=True)
+    elif new_id < (backend.spec.config.embedding_rows or new_id + 1) and backend.id_of("<pad>") is None:
+        change = 'Add "<pad>" after the last id, and pad with that. The model needs an embedding row for it.'
+        fix = Fix(change, partial(_with_new_pad, added_ids=backend.added_ids), changes_config=True)
     yield Finding(
         "pad-is-eos",
         "warning",
@@ -162,8 +161,8 @@ def check_settings(backend: Backend) -> Iterator[Finding]:
     sentences = []
     if faults:
         sentences.append(
-            f"In the config {listed(faults)}, but tokenizer.json does otherwise. Programs that read that file ignore the "
-            "config, and whether transformers does depends on its version and the class."
+            f"In the config {listed(faults)}, but tokenizer.json does otherwise. Programs that read that file "
+            "ignore the config, and whether transformers does depends on its version and the class."
         )
     if shadowed := spec.origin.shadowed:
         sentences.append(

@@ -74,8 +74,8 @@ def check_specials(backend: Backend) -> Iterator[Finding]:
         yield Finding(
             "control-tokens",
             "note",
-            f"{origin.library} never reads {quoted(controls)} from a text: a program adds their ids itself. Typed here, "
-            "they are ordinary characters too.",
+            f"{origin.library} never reads {quoted(controls)} from a text: a program adds their ids itself. "
+            "Typed here, they are ordinary characters too.",
             "None is needed. For a chat template, register them as special tokens.",
             tuple(backend.spec.vocab[name] for name in controls),
             fix=Fix(
