@@ -31,9 +31,11 @@ THEIRS = {
         "from transformers.convert_slow_tokenizer import TikTokenConverter",
         f"TikTokenConverter(path, extra_special_tokens=[]).converted().encode({TEXT!r}).ids",
     ),
+    # Its reader imports torch, which it needs only for tensors. A stand-in spares it that time.
     ".gguf": _TIMED.format(
-        "from transformers import PreTrainedTokenizerFast as Fast; import transformers.integrations.gguf",
-        f"Fast.from_pretrained('.', gguf_file=path)({TEXT!r}, add_special_tokens=False)['input_ids']",
+        "from transformers.integrations.gguf import convert_gguf_tokenizer, get_gguf_tokenizer; import unittest.mock\n"
+        "sys.modules['torch'] = unittest.mock.MagicMock(); import transformers.integrations.gguf.reader",
+        f"convert_gguf_tokenizer(*get_gguf_tokenizer(path)[:2])[0].encode({TEXT!r}, add_special_tokens=False).ids",
     ),
 }
 
