@@ -42,11 +42,10 @@ THEIRS = {
 
 def in_new_process(code: str, path: Path) -> tuple[float, float, str]:
     """The median seconds of the work and of the whole process, and the ids."""
-    runs = []
+    runs, settings = [], os.environ | {"TIKTOKEN_CACHE_DIR": "", "TRANSFORMERS_VERBOSITY": "error"}
     for _ in range(3):
         started = time.perf_counter()
-        command, uncached = [sys.executable, "-c", code, path], os.environ | {"TIKTOKEN_CACHE_DIR": ""}
-        seconds, ids = subprocess.check_output(command, cwd=path.parent, env=uncached, text=True).split(" ", 1)
+        seconds, ids = subprocess.check_output([sys.executable, "-c", code, path], env=settings, text=True).split(" ", 1)
         runs.append((float(seconds), time.perf_counter() - started, ids))
     return sorted(runs)[1]
 
@@ -87,7 +86,9 @@ def in_the_app(paths: list[Path]) -> None:
             first_id = str(explorer.segment(path, TEXT, False).ids[0])
             visit.choose("protein")
             started = time.perf_counter()
-            visit.upload(path).chips.get_by_text(first_id, exact=True).wait_for()
+            # By path: Playwright takes seconds to hand over a buffer.
+            visit.sidebar.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(path)
+            visit.chips.get_by_text(first_id, exact=True).wait_for()
             report("Upload to first tokens", path.name, time.perf_counter() - started)
 
 

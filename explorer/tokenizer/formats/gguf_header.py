@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 from explorer import limits
 from explorer.errors import ExplorerError
@@ -13,22 +14,21 @@ _NUMBERS = {0: "B", 1: "b", 2: "H", 3: "h", 4: "I", 5: "i", 6: "f", 7: "?", 10: 
 _STRING, _ARRAY = 8, 9
 
 
-class Header(NamedTuple):
-    data: bytes  # the file, up to where its tensors are listed
-    metadata: dict[str, Any]
+def header_of(blocks: Iterator[bytes]) -> bytes:
+    """The file, up to where its tensors are listed. It takes no more blocks than it needs."""
+    reader = _Skimmer(bytearray(), blocks)
+    reader.metadata()
+    return bytes(reader.data[: reader.position])
 
 
-def read_header(blocks: Iterator[bytes]) -> Header:
-    """It takes no more of the file's blocks than it needs."""
-    reader = _Reader(blocks)
-    metadata = reader.metadata()
-    return Header(bytes(reader.data[: reader.position]), metadata)
+def metadata_in(header: bytes) -> dict[str, Any]:
+    return _Reader(header, iter([])).metadata()
 
 
 class _Reader:
-    def __init__(self, blocks: Iterator[bytes]) -> None:
-        self._blocks, self._byte_order = blocks, "<"
-        self.data, self.position = bytearray(), len(MAGIC)
+    def __init__(self, data: bytes | bytearray, further_blocks: Iterator[bytes]) -> None:
+        self._blocks, self._byte_order = further_blocks, "<"
+        self.data, self.position = data, len(MAGIC)
 
     def metadata(self) -> dict[str, Any]:
         version = self._number("I")
@@ -57,21 +57,25 @@ class _Reader:
     def _number(self, code: str) -> Any:
         return self._numbers(code, 1)[0]
 
-    def _strings(self, count: int) -> list[str]:
-        """A vocabulary has half a million, so this loop calls as little as it can."""
+    def _string_ends(self, count: int) -> list[int]:
+        """Where the first starts, and where each ends. A vocabulary has half a million, so the loop does little."""
         self._fill(self.position + 8 * count)
-        data, end, found = self.data, self.position, []
+        data, end, ends = self.data, self.position, [self.position]
         length_at = struct.Struct(f"{self._byte_order}Q").unpack_from
         for _ in range(count):
-            start = end + 8
-            if start > len(data):
-                self._fill(start)
-            end = start + length_at(data, end)[0]
-            if end > len(data):
-                self._fill(end)
-            found.append(data[start:end].decode("utf-8", "backslashreplace"))
+            try:
+                end += 8 + length_at(data, end)[0]
+            except struct.error, OverflowError, IndexError:  # past what has been read
+                self._fill(end + 8)
+                end += 8 + length_at(data, end)[0]
+            ends.append(end)
+        self._fill(end)
         self.position = end
-        return found
+        return ends
+
+    def _strings(self, count: int) -> list[str]:
+        ends, data = self._string_ends(count), self.data
+        return [data[start + 8 : end].decode("utf-8", "backslashreplace") for start, end in pairwise(ends)]
 
     def _value(self, kind: int) -> Any:
         if kind == _ARRAY:
@@ -84,3 +88,11 @@ class _Reader:
         if kind not in _NUMBERS:  # llama.cpp refuses arrays of arrays too
             raise damaged(f"its GGUF header has a value of the type {kind:,}, at byte {self.position:,}")
         return list(self._numbers(_NUMBERS[kind], count))
+
+
+class _Skimmer(_Reader):
+    """It only finds where the metadata ends, and so decodes no text."""
+
+    def _strings(self, count: int) -> list[str]:
+        self._string_ends(count)
+        return [""]

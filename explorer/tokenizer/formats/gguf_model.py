@@ -12,9 +12,10 @@ from explorer.errors import ExplorerError
 from explorer.tokenizer import components as c
 from explorer.tokenizer import editing, patterns
 from explorer.tokenizer.config import ModelConfig
-from explorer.tokenizer.formats.gguf_header import read_header
+from explorer.tokenizer.formats.gguf_header import metadata_in
 from explorer.tokenizer.formats.gguf_pre_tokenizers import BY_NAME, unsupported
 from explorer.tokenizer.formats.json_file import RawFile
+from explorer.tokenizer.formats.models import are_all_pieces
 from explorer.tokenizer.formats.scored_pieces import (
     SPACE_MARK,
     PieceType,
@@ -71,7 +72,7 @@ class _Stated(Struct):
 
 
 def read(file: RawFile) -> Spec:
-    metadata = read_header(iter([file.given.data])).metadata
+    metadata = metadata_in(file.given.data)
     if f"{_KEYS}tokens" not in metadata:
         cause = "This GGUF file holds no tokenizer. An adapter, an image encoder or a later part of a model has none."
         raise ExplorerError(cause, "Choose the model's own file, or its first part.")
@@ -183,7 +184,7 @@ def _with_merges(spec: Spec, stated: _Stated, table: ScoredPieces, **settings: o
     """Of a merge that is listed twice, llama.cpp keeps the first. It also allows one whose result is no piece."""
     vocab, lines = table.vocab, dict.fromkeys(stated.merges)
     pairs = [(line[:cut], line[cut + 1 :]) for line in lines if (cut := line.find(" ", 1)) > 0]
-    usable = [(left, right) for left, right in pairs if left in vocab and right in vocab and left + right in vocab]
+    usable = pairs if are_all_pieces(pairs, vocab) else [pair for pair in pairs if are_all_pieces([pair], vocab)]
     spec = editing.change_model(spec, vocab=vocab, merges=usable, **settings)
     others = set(pairs).difference(usable) if len(usable) < len(pairs) else ()
     texts = {spec.spelling.bytes_of(left + right).decode(errors="ignore") for left, right in others}

@@ -78,11 +78,14 @@ def _name_faulty_merge(merges: list[Any]) -> None:
     raise damaged(f"merge {rank:,} is not a pair of pieces: it is {quote(merge)}")
 
 
+def are_all_pieces(pairs: list[Pair], vocab: dict[str, int]) -> bool:
+    """Whether both sides of each merge, and its result, are in the vocabulary."""
+    return all(map(vocab.__contains__, chain(chain.from_iterable(pairs), map("".join, pairs))))
+
+
 def _check_merges(merges: MergeTable) -> None:
-    """Both sides of each merge and its result must be pieces."""
     vocab, prefix_bytes = merges.vocab, len(merges.prefix.encode())
-    sides_and_results = chain(chain.from_iterable(merges.pairs), map("".join, merges.pairs))
-    if not prefix_bytes and all(map(vocab.__contains__, sides_and_results)):
+    if not prefix_bytes and are_all_pieces(merges.pairs, vocab):
         return  # the usual case, which needs no search for the fault
     for rank, (left, right) in enumerate(merges.pairs, 1):
         if left not in vocab or right not in vocab:

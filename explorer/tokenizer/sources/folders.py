@@ -73,7 +73,7 @@ def contents(blocks: Iterator[bytes]) -> bytes:
     """A GGUF file's header; or any other file, to just past the limit."""
     data = bytearray(next(blocks, b""))
     if data.startswith(gguf_header.MAGIC):
-        return gguf_header.read_header(chain([bytes(data)], blocks)).data
+        return gguf_header.header_of(chain([bytes(data)], blocks))
     while len(data) <= limits.FILE_BYTES and (block := next(blocks, None)) is not None:
         data += block
     return bytes(data)

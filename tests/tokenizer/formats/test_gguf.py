@@ -12,7 +12,7 @@ import pytest
 import regex
 
 import explorer
-from explorer.tokenizer.formats.gguf_header import read_header
+from explorer.tokenizer.formats.gguf_header import header_of, metadata_in
 from explorer.tokenizer.formats.gguf_pre_tokenizers import BY_NAME
 from explorer.tokenizer.sources import folders
 from tests.model_files import (
@@ -132,7 +132,7 @@ def test_the_header_is_what_the_gguf_package_reads(byte_order, tmp_path):
     theirs = {
         key: field.contents() for key, field in gguf.GGUFReader(path).fields.items() if not key.startswith("GGUF.")
     }
-    assert read_header(bytes([byte]) for byte in path.read_bytes()).metadata == theirs
+    assert metadata_in(header_of(bytes([byte]) for byte in path.read_bytes())) == theirs
 
 
 def test_only_the_header_is_read(tmp_path):
