@@ -12,6 +12,7 @@ class Numbering(NamedTuple):
     explanation: str  # empty if no id has two meanings
     texts: list[str]  # some that should give those ids
     notes: list[str]
+    is_unrelated: bool = False  # most of the ids that both have stand for other tokens
 
 
 def compare_ids(sides: Contenders) -> Numbering:
@@ -40,7 +41,7 @@ def compare_ids(sides: Contenders) -> Numbering:
             f"{sides.first.name}, and {quote(second[each])} in {sides.second.name}."
         )
     texts = (sides.first.data[each].decode("utf-8", "ignore") for each in changed[:_MOST_TEXTS])
-    return Numbering(explanation, list(filter(None, texts)), notes)
+    return Numbering(explanation, list(filter(None, texts)), notes, 2 * len(changed) > min(len(first), len(second)))
 
 
 def _means_the_same(sides: Contenders, token_id: int) -> bool:

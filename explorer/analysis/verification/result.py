@@ -142,7 +142,8 @@ def verify_sides(
     """A quick one is for two builds of one vocabulary: it tries only a sample of the pieces, and no decoding."""
     trial, numbering = _Trial(sides, decoding=not is_quick), compare_ids(sides)
     trial.run(numbering.texts, "pieces")
-    trial.run(texts.own_pieces(sides)[:: _QUICK_STRIDE if is_quick else 1], "pieces")
+    is_sample_enough = is_quick or numbering.is_unrelated  # nearly every text would differ
+    trial.run(texts.own_pieces(sides)[:: _QUICK_STRIDE if is_sample_enough else 1], "pieces")
     trial.run(texts.added_in_context(sides), "added tokens")
     trial.run(texts.HARD_TEXTS, "hard texts")
     room, read = MOST_SHRUNK, []
