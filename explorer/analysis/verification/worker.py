@@ -163,6 +163,8 @@ def _label(step: c.Component) -> str:
             return f"Split on {f'the {known} regex' if known else quote(pattern.text, 60)}"
         case c.Replace(pattern, content):
             return f"Replace of {quote(pattern.text)} with {quote(content)}"
+        case c.Prepend(prefix):
+            return f"Prepend of {quote(prefix)}"
         case c.Precompiled():
             return "its own Precompiled table"
     settings = ", ".join(f"{name} {quote(value)}" for name, value in _settings(step).items() if value is not None)

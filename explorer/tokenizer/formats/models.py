@@ -31,7 +31,7 @@ def read_model(value: JsonObject) -> Model:
     except ExplorerError:
         if isinstance(merges, list) and not fits(value["merges"], list[Pair]):
             _name_faulty_merge(merges)
-        _name_faulty_piece(value.get("vocab"), is_scored=name == "Unigram")
+        name_faulty_piece(value.get("vocab"), is_scored=name == "Unigram")
         raise
     if isinstance(model, BPE):
         _check_merges(Spec(model=model).merges)
@@ -53,7 +53,7 @@ def _type_by_shape(model: JsonObject) -> str:
     return "WordPiece" if model.keys() >= set(WordPiece.__struct_fields__) else "WordLevel"
 
 
-def _name_faulty_piece(vocab: object, is_scored: bool) -> None:
+def name_faulty_piece(vocab: object, is_scored: bool) -> None:
     if isinstance(vocab, dict) and not is_scored:
         for piece, token_id in vocab.items():
             if not fits(token_id, Id):

@@ -44,8 +44,11 @@ def _is_tekken(file: RawFile) -> bool:
 
 
 def _is_vocab_json(file: RawFile) -> bool:
-    """Any word may be a key, so it is known by its values."""
-    return isinstance(file.json, dict) and len(file.json) > 1 and set(map(type, file.json.values())) == {int}
+    """Any word may be a key, so it is known by its values. In a long one, the reader names those that are no ids."""
+    if not isinstance(file.json, dict) or len(file.json) < 2:
+        return False
+    kinds = set(map(type, file.json.values()))
+    return kinds == {int} or (len(file.json) > 200 and kinds.isdisjoint((dict, list)))
 
 
 # They are asked in turn. Those that are not JSON come first, since `file.json` refuses anything else.

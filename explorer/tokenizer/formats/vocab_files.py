@@ -11,10 +11,10 @@ from explorer.tokenizer.files import MERGES, UnansweredError
 from explorer.tokenizer.formats import known
 from explorer.tokenizer.formats.families import Family, family_of, framed_as_configured
 from explorer.tokenizer.formats.json_file import RawFile, decoded
-from explorer.tokenizer.formats.models import read_model
+from explorer.tokenizer.formats.models import name_faulty_piece, read_model
 from explorer.tokenizer.formats.ranks import rebuilt_merges
 from explorer.tokenizer.formats.tiktoken_ranks import asked_regex
-from explorer.tokenizer.formats.validation import checked, damaged
+from explorer.tokenizer.formats.validation import damaged, fits
 from explorer.tokenizer.origin import Origin
 from explorer.tokenizer.pieces import BYTE_ALPHABET
 from explorer.tokenizer.spec import BPE, Model, Spec, WordLevel, WordPiece
@@ -41,7 +41,9 @@ def read_text(file: RawFile) -> Spec:
 
 
 def read_json(file: RawFile) -> Spec:
-    return _read(checked(file.json, dict[str, c.Id], "the vocabulary"), file, "vocab.json")
+    if not fits(file.json, dict[str, c.Id]):
+        name_faulty_piece(file.json, is_scored=False)
+    return _read(file.json, file, "vocab.json")
 
 
 def _read(vocab: dict[str, int], file: RawFile, format_name: str) -> Spec:
@@ -174,9 +176,7 @@ def _with_merges(vocab: dict[str, int], words: list[str], file: RawFile) -> Mode
         built = set(map("".join, Spec(model=model).merges.pairs))
         unbuilt = sum(len(word) > 1 and word not in built for word in words)
         if unbuilt > _UNBUILT_SHARE * len(words):
-            cause = (
-                f"Its merges.txt builds none of {unbuilt:,} pieces, so it is cut off or belongs to another vocabulary."
-            )
+            cause = f"Its merges.txt leaves {unbuilt:,} pieces unbuilt, so it is cut off or is another vocabulary's."
             raise ExplorerError(cause, "Download both files again.")
         return model
     # A trainer numbers the pieces as it merges them. That is so here only if each is made of earlier ones.

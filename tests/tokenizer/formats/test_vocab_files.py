@@ -7,7 +7,7 @@ import transformers
 from huggingface_hub import hf_hub_download
 
 import explorer
-from tests.model_files import demo, folder_of, generated_texts, mismatches, udhr_lines
+from tests.model_files import as_bytes, demo, folder_of, generated_texts, mismatches, udhr_lines
 from tests.outcomes import refused_with
 from tests.tokenizer_files import bundled_path, reference
 
@@ -130,3 +130,9 @@ def test_a_model_without_its_tokenizer_json_gets_that_files_ids(repo, names, tmp
     assert mismatches(tokenizer, texts, ids_of(library, texts)) == []
     text = "Hello<extra_id_7>"
     assert explorer.segment(tokenizer, text).ids == library.encode(text).ids
+
+
+@pytest.mark.parametrize("value", [None, "7", 7.0, -1])
+def test_a_value_that_is_no_id_is_named_with_its_piece(value):
+    with pytest.raises(explorer.ExplorerError, match='the id of the piece "Ġthe"'):
+        explorer.load(as_bytes(demo()["model"]["vocab"] | {"Ġthe": value}))
