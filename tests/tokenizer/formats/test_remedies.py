@@ -14,7 +14,16 @@ import tokenizers
 import explorer
 from explorer.tokenizer.formats import lookalikes
 from explorer.tokenizer.saving import zipped
-from tests.model_files import as_bytes, byte_level_gguf, demo, folder_of, llama_like_model, tiktoken_file
+from tests.model_files import (
+    as_bytes,
+    byte_level_gguf,
+    demo,
+    folder_of,
+    gguf_file,
+    llama_like_model,
+    sentencepiece_model,
+    tiktoken_file,
+)
 from tests.tokenizer_files import bundled_path
 
 DEMO = bundled_path("demo-bpe").read_bytes()
@@ -116,3 +125,32 @@ def test_no_remedy_is_left_untried():
     tables = (lookalikes._BY_FIRST_BYTES, lookalikes._BY_FIRST_LINES, lookalikes._BY_KEYS)
     printed = {remedy for table in tables for _, remedy in table.values()} | {lookalikes._KERAS[1]}
     assert printed <= {remedy_for(data) for data, _ in CASES}
+
+
+_VOCAB, _GGUF = demo()["model"]["vocab"], byte_level_gguf()
+_MERGES = "\n".join(map(" ".join, demo()["model"]["merges"]))
+_SHUFFLED = dict(zip(_VOCAB, reversed(_VOCAB.values()), strict=True))
+_OWN_CODE = {"tokenizer_class": "MyTokenizer", "auto_map": {"AutoTokenizer": ["mine.MyTokenizer", None]}}
+# The remedy's first words; a folder's files; and those files once it has been followed.
+FOLDER_CASES = [
+    ("Choose one of these", {"a.gguf": _GGUF, "b.gguf": _GGUF}, {"a.gguf": _GGUF}),
+    ("Load the model that this one", {"adapter_config.json": {}}, {"tokenizer.json": DEMO}),
+    ("Choose the model's own file", {"a.gguf": gguf_file({})}, {"a.gguf": _GGUF}),
+    ("Download it again", {"a.gguf": _GGUF[:999]}, {"a.gguf": _GGUF}),
+    ("Download or copy it again", {"a.model": llama_like_model()[:999]}, {"a.model": llama_like_model()}),
+    ("Train it with", {"a.model": sentencepiece_model(model_type="word")}, {"a.model": sentencepiece_model()}),
+    ("Load it together with its merges", {"vocab.json": _SHUFFLED}, {"vocab.json": _SHUFFLED, "merges.txt": _MERGES}),
+    ("Download both", {"vocab.json": _VOCAB, "merges.txt": "Ġ t"}, {"vocab.json": _VOCAB, "merges.txt": _MERGES}),
+    ("Mend it, or load", {"tokenizer.json": DEMO, "config.json": "{"}, {"tokenizer.json": DEMO}),
+    (
+        "Choose a tokenizer.json of this model, or",
+        {"a.model": llama_like_model(), "tokenizer_config.json": _OWN_CODE},
+        {"a.model": llama_like_model()},
+    ),
+]
+
+
+@pytest.mark.parametrize(("remedy", "given", "mended"), FOLDER_CASES, ids=[case[0] for case in FOLDER_CASES])
+def test_following_the_remedy_for_a_folder_gives_a_tokenizer(remedy, given, mended, tmp_path):
+    assert remedy_for(folder_of(tmp_path / "given", given)).startswith(remedy)
+    assert explorer.segment(explorer.load(folder_of(tmp_path / "mended", mended), regex="gpt2"), "a").ids
