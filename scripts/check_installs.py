@@ -11,10 +11,10 @@ from pathlib import Path
 
 from explorer.paths import ROOT
 
-WINDOWS_AND_MAC = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-apple-darwin"]
+WINDOWS_AND_MAC = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"]
 PLATFORMS_BY_PYTHON = {
-    "3.14": [*WINDOWS_AND_MAC, "x86_64-manylinux_2_28", "aarch64-manylinux_2_28"],
-    # orjson's wheels for it need a newer glibc.
+    "3.14": [*WINDOWS_AND_MAC, "x86_64-apple-darwin", "x86_64-manylinux_2_28", "aarch64-manylinux_2_28"],
+    # orjson's wheels for it need a newer glibc, and sentencepiece has none for Intel Macs.
     "3.15": [*WINDOWS_AND_MAC, "x86_64-manylinux_2_39", "aarch64-manylinux_2_39"],
 }
 
