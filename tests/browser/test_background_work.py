@@ -26,6 +26,7 @@ def app_and_hub(tmp_path_factory):
 def hub(app_and_hub):
     hub = app_and_hub[1]
     hub.may_finish.clear()
+    hub.requests.clear()
     yield hub
     hub.may_finish.set()
 
@@ -50,7 +51,8 @@ def test_a_download_outlasts_a_toggle_typing_a_page_switch_and_a_reload(visit, h
     hub.may_finish.set()
     expect(visit.selected).to_have_value("slow-1")
     expect(visit.settle().switch_to("Segment").chips).to_have_text(["31", "29"])
-    assert sum(method == "GET" and "slow-1" in path for method, path, _ in hub.requests) == 1
+    downloads = [path for method, path, _ in hub.requests if method == "GET" and "/resolve/" in path]
+    assert downloads == ["/org/slow-1/resolve/main/tokenizer.json"]
 
 
 def test_a_cancelled_download_adds_nothing(visit, hub):
@@ -80,7 +82,8 @@ def test_errors_stay_until_each_is_dismissed(visit):
 )
 def test_a_pasted_address_loads_the_file_that_it_names(visit, hub, address, name, path):
     expect(visit.open().ask_hub_for(f"https://huggingface.co/org/model/{address}").selected).to_have_value(name)
-    assert hub.requests[-1][1] == f"/org/model/resolve/{path}"
+    asked = [each for _, each, _ in hub.requests if each.endswith(("/tokenizer.json", "/other.json"))]
+    assert set(asked) == {f"/org/model/resolve/{path}"}
 
 
 @pytest.fixture
@@ -92,7 +95,11 @@ def measuring(visit):
 
 
 def test_a_measurement_ends_while_another_page_is_open(measuring):
-    measuring.switch_to("Segment").page.get_by_test_id("stTopNavLink").filter(has_text="Compare").first.click()
+    links = measuring.page.get_by_test_id("stTopNavLink")
+    links.filter(has_text="Segment").first.click()
+    expect(measuring.view).to_be_visible()
+    expect(measuring.jobs).to_have_count(0, timeout=120_000)  # it is made long, so that it can be cancelled
+    links.filter(has_text="Compare").first.click()
     expect(measuring.page.get_by_test_id("corpus-summary").or_(measuring.jobs)).to_contain_text("Fewest tokens")
 
 
