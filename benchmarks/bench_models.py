@@ -45,9 +45,8 @@ def in_new_process(code: str, path: Path) -> tuple[float, float, str]:
     runs, settings = [], os.environ | {"TIKTOKEN_CACHE_DIR": "", "TRANSFORMERS_VERBOSITY": "error"}
     for _ in range(3):
         started = time.perf_counter()
-        seconds, ids = subprocess.check_output([sys.executable, "-c", code, path], env=settings, text=True).split(
-            " ", 1
-        )
+        printed = subprocess.check_output([sys.executable, "-c", code, path], env=settings, text=True)
+        seconds, ids = printed.split(" ", 1)
         runs.append((float(seconds), time.perf_counter() - started, ids))
     return sorted(runs)[1]
 

@@ -63,11 +63,9 @@ class _Reader:
         data, end, ends = self.data, self.position, [self.position]
         length_at = struct.Struct(f"{self._byte_order}Q").unpack_from
         for _ in range(count):
-            try:
-                end += 8 + length_at(data, end)[0]
-            except struct.error, OverflowError, IndexError:  # past what has been read
+            if end + 8 > len(data):
                 self._fill(end + 8)
-                end += 8 + length_at(data, end)[0]
+            end += 8 + length_at(data, end)[0]
             ends.append(end)
         self._fill(end)
         self.position = end
