@@ -1,5 +1,7 @@
+from .analysis.chat.result import chat as chat
 from .analysis.comparison.result import compare as compare
 from .analysis.corpus.measuring import measure as measure
+from .analysis.dataset.counting import count as count
 from .analysis.decoding.result import decode as decode
 from .analysis.decoding.result import round_trip as round_trip
 from .analysis.health.result import check as check

@@ -1,4 +1,4 @@
-"""Train the three demo tokenizers on the text in fixtures/training.
+"""Train the four demo tokenizers on the text in fixtures/training.
 
     python scripts/train_demos.py [OUTPUT_FOLDER]
 
@@ -36,6 +36,14 @@ def train_bpe(texts: list[str]) -> Tokenizer:
         show_progress=False,
     )
     tokenizer.train_from_iterator(texts, trainer)
+    return tokenizer
+
+
+def train_chat(texts: list[str]) -> Tokenizer:
+    """The BPE, with the tokens that its chat template writes."""
+    tokenizer = train_bpe(texts)
+    markers = ["system", "user", "assistant", "tool", "call", "think", "end"]
+    tokenizer.add_special_tokens([f"<|{name}|>" for name in markers])
     return tokenizer
 
 
@@ -113,11 +121,16 @@ def _second_forms(lines: list[str]) -> list[str]:
     return [f"{word}{MARKER}" for word, count in counts.items() if count > 1]
 
 
-DEMOS = {"demo-bpe": train_bpe, "demo-wordpiece": train_wordpiece, "demo-unigram": train_unigram}
+DEMOS = {
+    "demo-bpe": train_bpe,
+    "demo-wordpiece": train_wordpiece,
+    "demo-unigram": train_unigram,
+    "demo-chat": train_chat,
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the three demo tokenizers.")
+    parser = argparse.ArgumentParser(description="Train the four demo tokenizers.")
     parser.add_argument("output_folder", nargs="?", type=Path, default=FIXTURES / "tokenizers")
     folder = parser.parse_args().output_folder
     folder.mkdir(parents=True, exist_ok=True)

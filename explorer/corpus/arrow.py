@@ -1,7 +1,9 @@
 """Documents from Parquet and Arrow files, and from tables that are held as Arrow."""
 
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -14,6 +16,7 @@ from explorer.corpus.records import Request, documents_at
 from explorer.errors import ExplorerError
 
 _ROWS_AT_ONCE = 256
+_JSON_TYPE = "arrow.json"
 
 
 def file_documents(stream: io.BufferedReader, format: str, request: Request) -> Iterator[str]:
@@ -34,7 +37,7 @@ def _parquet_documents(stream: io.BufferedReader, request: Request) -> Iterator[
         return file.iter_batches(_ROWS_AT_ONCE, columns=columns, use_threads=False)
 
     for first in read(names or file.schema_arrow.names[:1]):
-        yield from _documents(first, lambda name: read([name]), request)
+        yield from _documents(first, read, request, file.schema_arrow.names)
         return
 
 
@@ -49,25 +52,52 @@ def batch_documents(batches: Iterable[Any], request: Request) -> Iterator[str]:
     """From record batches, or from tables."""
     remaining = (batch for batch in batches if batch.num_rows)
     if (first := next(remaining, None)) is not None:
-        yield from _documents(first, lambda _: chain([first], remaining), request)
+        yield from _documents(first, lambda _: chain([first], remaining), request, first.schema.names)
 
 
-def _documents(first: Any, batches_with: Callable[[str], Iterable[Any]], request: Request) -> Iterator[str]:
-    text_columns = [index for index, column in enumerate(first.schema) if _has_text(column.type)]
-    columns = fields_of(first.select(text_columns).slice(0, SAMPLE_ROWS).to_pylist(maps_as_pydicts="lossy"))
+def _documents(
+    first: Any, batches_with: Callable[[list[str]], Iterable[Any]], request: Request, all_names: list[str]
+) -> Iterator[str]:
+    names = [column.name for column in first.schema if _has_text(column.type)]
+    columns = fields_of(_records([first.slice(0, SAMPLE_ROWS)], names))
     sampled = {column.keys[0] for column in columns}
-    names = [first.schema.names[index] for index in text_columns]
     columns += [Field((name,)) for name in names if name not in sampled]  # null so far
+    if chat := request.choose_chat(columns):
+        wanted = [name for name in chat.top_names if name in all_names]
+        yield from chat.documents(_records(batches_with(wanted), wanted), request.reading)
+        return
     chosen = request.choose(columns)
     name, *keys = chosen.keys
     if name not in names:
         raise no_such_column(columns, chosen.name)
-    values = chain.from_iterable(
-        batch.column(batch.schema.names.index(name)).slice(start, _ROWS_AT_ONCE).to_pylist(maps_as_pydicts="lossy")
-        for batch in batches_with(name)
-        for start in range(0, batch.num_rows, _ROWS_AT_ONCE)
-    )
+    values = chain.from_iterable(_values(batch, name) for batch in batches_with([name]))
     yield from documents_at(values, tuple(keys), chosen, columns, request.reading)
+
+
+def _records(batches: Iterable[Any], names: list[str]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        for cells in zip(*(_values(batch, name) for name in names), strict=True):
+            yield dict(zip(names, cells, strict=True))
+
+
+def _values(batch: Any, name: str) -> Iterator[Any]:
+    column = batch.column(batch.schema.names.index(name))
+    has_json = _JSON_TYPE in str(column.type)
+    for start in range(0, len(column), _ROWS_AT_ONCE):
+        values = column.slice(start, _ROWS_AT_ONCE).to_pylist(maps_as_pydicts="lossy")
+        yield from (_with_json_read(value, column.type) for value in values) if has_json else values
+
+
+def _with_json_read(value: Any, kind: Any) -> Any:
+    """`datasets` stores as JSON whatever differs in shape from row to row, as tool calls do."""
+    if isinstance(value, str) and getattr(kind, "extension_name", "") == _JSON_TYPE:
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    if isinstance(value, dict) and pa.types.is_struct(kind):
+        return {field.name: _with_json_read(value[field.name], field.type) for field in kind}
+    if isinstance(value, list) and hasattr(kind, "value_type"):
+        return [_with_json_read(item, kind.value_type) for item in value]
+    return value
 
 
 def _has_text(kind: Any) -> bool:

@@ -17,6 +17,14 @@ class Unfinished(str):
     """A part of a document that goes on in the next string."""
 
 
+class SameRow(str):
+    """A further document from the row that gave the last one."""
+
+
+class ChatDocument(str):
+    """A whole conversation, as JSON."""
+
+
 class _NoText(str):
     """Stands for a row with no text, so that the rows after it keep their numbers."""
 
@@ -31,6 +39,10 @@ class Batch(NamedTuple):
     ends: Ints  # in characters: where each document ends that ends here; an empty one repeats the end before it
     filled: NDArray[np.bool_]  # for each of those, whether it has any text
     progress: float | None  # the share of the corpus read so far, if its size is known
+
+    @property
+    def size(self) -> int:
+        return len(self.data) + self.ends.nbytes
 
 
 def batches(documents: Iterable[str], progress: Callable[[], float | None]) -> Iterator[Batch]:

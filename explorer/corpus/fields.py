@@ -44,7 +44,7 @@ def fields_of(records: Iterable[Any], may_be_column: bool = False) -> list[Field
             found.setdefault(keys, Field(keys, unit=unit)).values.append(value)
         elif _is_message(value) and unit == "item":
             found.setdefault(keys, Field(keys, unit="message")).values.append(_message_text(value))
-        elif (items := _items(value)) is not None:
+        elif (items := items_of(value)) is not None:
             for item in islice(items, SAMPLE_ROWS):
                 visit(item, keys, "item", depth + 1)
         elif isinstance(value, Mapping):
@@ -54,7 +54,7 @@ def fields_of(records: Iterable[Any], may_be_column: bool = False) -> list[Field
     for record in records:
         if _is_row_of_cells(record):
             record = dict(enumerate(record))
-        if isinstance(record, Mapping) and not (may_be_column and _items(record)):
+        if isinstance(record, Mapping) and not (may_be_column and items_of(record)):
             record = MappingProxyType(record)
         visit(record, (), "row", 0)
     return list(found.values())
@@ -69,7 +69,7 @@ def texts_at(value: Any, keys: Keys, depth: int = 0) -> Iterator[str]:
             yield from texts_at(item, keys[1:], depth + 1)
     elif keys and isinstance(value, Mapping) and keys[0] in value:
         yield from texts_at(value[keys[0]], keys[1:], depth + 1)
-    elif (items := _items(value)) is not None:
+    elif (items := items_of(value)) is not None:
         for item in items:
             yield from texts_at(item, keys, depth + 1)
     elif keys or is_missing(value):
@@ -91,13 +91,16 @@ def _is_row_of_cells(record: Any) -> bool:
     return isinstance(record, _LISTS) and not any(isinstance(cell, Mapping) for cell in record[:SAMPLE_ROWS])
 
 
-def _items(value: Any) -> Iterable[Any] | None:
-    """Those of a list, or of a column as pandas saves it in JSON: {"0": …, "1": …}."""
+def items_of(value: Any) -> Iterable[Any] | None:
+    """Those of a list, or of a column that pandas saved."""
     if isinstance(value, _LISTS):
         return value
-    if isinstance(value, dict) and value and all(isinstance(key, str) and key.isdecimal() for key in value):
-        return value.values()
-    return None
+    return value.values() if is_pandas_column(value) else None
+
+
+def is_pandas_column(value: Any) -> bool:
+    """As pandas saves one in JSON: {"0": …, "1": …}."""
+    return isinstance(value, dict) and bool(value) and all(isinstance(key, str) and key.isdecimal() for key in value)
 
 
 def _is_message(value: Any) -> bool:

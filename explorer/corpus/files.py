@@ -13,7 +13,7 @@ from explorer.corpus.column_kinds import USUAL_NAMES, Holds, is_known_name, valu
 from explorer.corpus.errors import NoTextError, UnclearColumnError
 from explorer.corpus.fields import Field, fields_of
 from explorer.corpus.json_files import is_json_lines, is_one_object, json_records
-from explorer.corpus.reading import Reading
+from explorer.corpus.reading import CONVERSATION, Reading
 from explorer.corpus.records import Request, record_documents
 from explorer.corpus.spreadsheets import is_table, table_documents
 from explorer.corpus.streams import READ_CHARS, Opened, as_text, head_text, opened
@@ -34,6 +34,7 @@ class Columns(NamedTuple):
     chosen: str | None
     is_plain_text: bool = False
     question: str | None = None  # if the user must choose
+    has_chats: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class CorpusFile:
     column: str | None = None  # where a table has its text
     whole: bool = False  # whether a text file is one document, rather than one a line
     in_folder: bool = False  # whether it was found, rather than named
+    wants_chats: bool = False  # whether a conversation is one document, rather than one a message
+    is_source: bool = False  # whether it is one document of text, whatever its name says
 
     @property
     def size(self) -> int:
@@ -58,6 +61,9 @@ class CorpusFile:
         """Reads as far as the first text, and so refuses most of what reading it all would."""
         return _columns(self) if isinstance(self.content, Path) else in_worker(self.size, _columns, self)
 
+    def request(self, reading: Reading) -> Request:
+        return Request(self.column, reading, self.wants_chats)
+
     def documents(self, request: Request, on_open: Callable[[Opened], object] = lambda _: None) -> Generator[str]:
         with opened(self.content) as file:
             on_open(file)
@@ -67,6 +73,10 @@ class CorpusFile:
     def _documents(self, file: Opened, request: Request) -> Iterator[str]:
         if not file.head:
             return iter(())
+        if self.is_source:
+            head_text(file.head)
+            request.reading.note("file")
+            return _whole(as_text(file, keep_line_ends=True))
         if format := next((name for start, name in _ARROW_FORMATS.items() if re.match(start, file.head, re.S)), None):
             from explorer.corpus import arrow  # slow to import, and other formats do without it
 
@@ -106,12 +116,13 @@ def too_large() -> ExplorerError:
 
 
 def _columns(file: CorpusFile) -> Columns:
-    request = Request(file.column, Reading())
+    request = file.request(Reading())
     with closing(file.documents(request)) as documents:
         if not any(documents):
             raise NoTextError()
     reading = request.reading
-    return Columns(request.offered, next(iter(reading.columns), None), reading.units in (["line"], ["file"]))
+    chosen, is_plain_text = next(iter(reading.columns), None), reading.units in (["line"], ["file"])
+    return Columns(request.offered, chosen, is_plain_text, has_chats=CONVERSATION in reading.units)
 
 
 def columns_or_question(file: CorpusFile) -> Columns:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.files import ARROW_SUFFIXES, JSON_SUFFIXES, PACKED_SUFFIXES, TABLE_SUFFIXES, CorpusFile
-from explorer.corpus.reading import SAMPLES
+from explorer.corpus.reading import CHAT_SAMPLE, SAMPLES
 from explorer.errors import ExplorerError
 from explorer.paths import FIXTURES, user_path
 
 ALL_SAMPLES = {name: FIXTURES / "corpora" / f"{name}.txt" for name in SAMPLES}
+_BUNDLED = ALL_SAMPLES | {CHAT_SAMPLE: FIXTURES / "corpora" / f"{CHAT_SAMPLE}.jsonl"}
 
 _SUFFIXES = (".txt", ".md", *JSON_SUFFIXES, *TABLE_SUFFIXES, *ARROW_SUFFIXES, *PACKED_SUFFIXES)
 _WILDCARD = re.compile(r"[*?\[]")
@@ -31,9 +32,13 @@ class Listing:
         return any("/" in name for name in self.files)
 
 
+def sample_file(name: str) -> CorpusFile:
+    """The sample itself, even if the working folder has a file called `code`."""
+    return CorpusFile(name, _BUNDLED[name])
+
+
 def sample_files() -> list[CorpusFile]:
-    """The samples themselves, even if the working folder has a file called `code`."""
-    return [CorpusFile(name, path) for name, path in ALL_SAMPLES.items()]
+    return list(map(sample_file, SAMPLES))
 
 
 def names_file(text: str) -> bool:
@@ -47,7 +52,7 @@ def is_meant_as_path(text: str) -> bool:
     has_folder = text.startswith(("/", "./", "../", "~")) or text[1:3] == ":\\"
     is_spelled_so = text.lower().endswith(_SUFFIXES) and (has_folder or " " not in text)
     is_pattern = " " not in text and bool(re.search(r"/\*|\*\.\w+$", text))
-    return is_spelled_so or is_pattern or text in SAMPLES or os.path.lexists(user_path(text))
+    return is_spelled_so or is_pattern or text in _BUNDLED or os.path.lexists(user_path(text))
 
 
 def _may_be_path(text: str) -> bool:
@@ -57,8 +62,8 @@ def _may_be_path(text: str) -> bool:
 
 def listing_of(given: str | os.PathLike[str]) -> Listing:
     text = os.fspath(given)
-    if given in SAMPLES and not os.path.lexists(text):
-        return Listing(text, {text: ALL_SAMPLES[text]})
+    if given in _BUNDLED and not os.path.lexists(text):
+        return Listing(text, {text: _BUNDLED[text]})
     if text and "\0" not in text and len(text) < _PATH_CHARS:
         path = user_path(text)
         if os.path.isdir(path):  # noqa: PTH112
@@ -69,7 +74,7 @@ def listing_of(given: str | os.PathLike[str]) -> Listing:
             return listing
     raise ExplorerError(
         f"There is no file {text[:200]!r}.",
-        f"Give a path, a sample ({', '.join(SAMPLES)}) or a list of texts. "
+        f"Give a path, a sample ({', '.join(_BUNDLED)}) or a list of texts. "
         "Texts that look like paths go in explorer.Texts.",
     )
 

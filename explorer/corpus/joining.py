@@ -7,8 +7,9 @@ from explorer.corpus.batches import NO_TEXT, Unfinished
 from explorer.corpus.corpus import Corpus, Files
 from explorer.corpus.errors import NoTextError
 from explorer.corpus.files import in_worker
+from explorer.corpus.options import ReadOptions
 from explorer.corpus.reading import Reading
-from explorer.corpus.sources import ReadOptions, corpora
+from explorer.corpus.sources import corpora
 from explorer.errors import about
 from explorer.tokenizer.pieces import utf8
 

@@ -44,6 +44,11 @@ def _frame_documents(frame: Any, request: Request) -> Iterator[str]:
     if frame.empty:
         return
     columns = fields_of(frame.head(SAMPLE_ROWS).to_dict("records"))
+    if chat := request.choose_chat(columns):
+        names = [name for name in chat.top_names if name in frame.columns]
+        rows = (dict(zip(names, cells, strict=True)) for cells in frame[names].itertuples(index=False, name=None))
+        yield from chat.documents(rows, request.reading)
+        return
     chosen = request.choose(columns)
     name, *keys = chosen.keys
     if name not in frame.columns:

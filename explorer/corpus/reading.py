@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from explorer.wording import counted, listed
 
 SAMPLES = ("prose", "code", "json", "numbers")
+CHAT_SAMPLE = "chats"
+CONVERSATION = "conversation"
 
 
 @dataclass
@@ -13,7 +15,8 @@ class Reading:
 
     files: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # one, unless the files differ
-    units: list[str] = field(default_factory=list)  # what a document is: "line", "file", "row", "message" or "item"
+    # What a document is: a "line", "file", "row", "message", "item" or "conversation".
+    units: list[str] = field(default_factory=list)
     documents: int = 0  # without the empty ones
     skipped_files: dict[str, str] = field(default_factory=dict)  # a file's or folder's name -> why
     rows_without_column: int = 0

@@ -12,6 +12,7 @@ from explorer.corpus.fields import SAMPLE_ROWS
 from explorer.corpus.files import CorpusFile
 from explorer.corpus.folders import is_meant_as_path, names_file
 from explorer.corpus.objects import is_table, values_of
+from explorer.corpus.options import ReadOptions
 from explorer.corpus.selection import Entry, file_corpora
 from explorer.errors import ExplorerError
 from explorer.tokenizer.loading import distinct_name
@@ -26,13 +27,6 @@ class Texts:
 
 class Paths(tuple[str, ...]):
     """Strings that are meant to name files, folders or samples, whatever they look like."""
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    column: str | None = None
-    whole_files: bool = False
-    by_file: bool | None = None  # whether each file is a corpus; by default it is, unless they form a tree or are many
 
 
 def corpora(given: Any, options: ReadOptions) -> list[Corpus]:
@@ -64,7 +58,7 @@ def _named(given: Any, options: ReadOptions) -> Iterator[Corpus]:
     elif isinstance(given, Texts):
         yield Rows("corpus", [given.documents] if isinstance(given.documents, str) else given.documents)
     elif is_table(given):
-        yield Rows("corpus", given, options.column)
+        yield Rows("corpus", given, options)
     elif isinstance(given, Iterable) and not isinstance(given, bytes | bytearray):
         yield from _of_iterable(values_of(given), options)
     else:
@@ -88,7 +82,7 @@ def _of_iterable(given: Iterable[Any], options: ReadOptions) -> list[Corpus]:
                 "Give only files, or, if all of these are documents, wrap them in explorer.Texts.",
             )
     can_start_again = isinstance(given, Sized) and not isinstance(given, Iterator)
-    return [Rows("corpus", given if can_start_again else chain(sample, remaining), options.column)]
+    return [Rows("corpus", given if can_start_again else chain(sample, remaining), options)]
 
 
 def _is_entry(given: Any) -> bool:
@@ -96,4 +90,4 @@ def _is_entry(given: Any) -> bool:
 
 
 def _of_files(entries: list[Entry], options: ReadOptions) -> list[Corpus]:
-    return [*file_corpora(entries, options.column, options.whole_files, options.by_file)]
+    return [*file_corpora(entries, options)]

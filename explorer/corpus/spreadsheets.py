@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import IO
 
@@ -12,6 +13,7 @@ from explorer.corpus.delimited import rows
 from explorer.corpus.errors import UnclearColumnError
 from explorer.corpus.fields import Field
 from explorer.corpus.headers import Layout, layout_of
+from explorer.corpus.reading import Reading
 from explorer.corpus.records import Request
 from explorer.corpus.streams import first_lines, lines
 from explorer.errors import ExplorerError
@@ -34,8 +36,25 @@ def table_documents(text: IO[str], request: Request, from_spreadsheet: bool) -> 
     head = first_lines(remaining)
     if not (layout := layout_of(head, request.column, from_spreadsheet)):
         return
-    column, width, reading = _column_of(layout, request), len(layout.top), request.reading
-    header = layout.top if layout.is_header else None
+    titles = [name.strip() for name in layout.top]
+    titled = [Field((name,), layout.below(index)) for index, name in enumerate(titles) if layout.is_header]
+    table = _rows_of(layout, head, remaining, request.reading)
+    if chat := request.choose_chat(titled):
+        records = (dict(zip(titles, row, strict=False)) for row in table if "".join(row).strip())
+        yield from chat.documents(records, request.reading)
+        return
+    column = _column_of(layout, request)
+    for row in table:
+        if column < len(row) and row[column].strip():
+            yield row[column]
+        else:
+            request.reading.rows_without_column += bool("".join(row).strip())
+            yield NO_TEXT
+
+
+def _rows_of(layout: Layout, head: list[str], remaining: Iterator[str], reading: Reading) -> Iterator[list[str]]:
+    """Those below the header. A repeat of the header comes as an empty row."""
+    width, header = len(layout.top), layout.top if layout.is_header else None
     # In a table of one column, a row like the header is as likely to be text.
     repeated_header = header if width > 1 else None
     dialect = layout.dialect._replace(padded=layout.dialect.padded and layout.is_header)
@@ -49,14 +68,8 @@ def table_documents(text: IO[str], request: Request, from_spreadsheet: bool) -> 
                 f"Line {line:,} has {len(row)} cells, but the first row has {width}.",
                 f"Put quotes around any text that holds {dialect.separator!r}.",
             )
-        if row == repeated_header:
-            reading.header_lines += 1
-            yield NO_TEXT
-        elif column < len(row) and row[column].strip():
-            yield row[column]
-        else:
-            reading.rows_without_column += bool("".join(row).strip())
-            yield NO_TEXT
+        reading.header_lines += row == repeated_header
+        yield [] if row == repeated_header else row
 
 
 def _column_of(layout: Layout, request: Request) -> int:
@@ -72,7 +85,7 @@ def _column_of(layout: Layout, request: Request) -> int:
     if wanted is not None and named(columns, wanted) is None:
         if wanted not in places:
             raise no_such_column(columns, wanted)
-        request = Request(columns[places.index(wanted)].name, request.reading)
+        request = replace(request, column=columns[places.index(wanted)].name)
     chosen = request.choose(columns)
     return next(index for index, column in enumerate(columns) if column is chosen)
 

@@ -29,7 +29,8 @@ _MEMORY = Path("/dev/shm")
 _MODEL_KEYS = ("model_type", "model_name", "tokenizer_class", "transformers_version")
 
 
-def built_by_transformers(given: ModelFiles) -> bytes:
+def built_by_transformers(given: ModelFiles) -> tuple[bytes, dict[str, str]]:
+    """With it, the token in each role, since a class has defaults for those that the config leaves out."""
     copies = _copies(given)
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]  # where it is installed, it takes seconds to import
     from huggingface_hub import constants
@@ -44,7 +45,8 @@ def built_by_transformers(given: ModelFiles) -> bytes:
             for name, data in copies.items():
                 _place(folder / name, data, given.is_upload, held)
             options = {"trust_remote_code": False, "local_files_only": True, "mistral_format": False}
-            return _pipeline_of(AutoTokenizer.from_pretrained(folder.as_posix(), **options))
+            tokenizer = AutoTokenizer.from_pretrained(folder.as_posix(), **options)
+            return _pipeline_of(tokenizer), tokenizer.special_tokens_map
         except ExplorerError, MemoryError:
             raise
         except BaseException as error:  # a Rust panic is not an Exception

@@ -33,6 +33,14 @@ class ModelConfig:
         content = value.get("content") if isinstance(value, dict) else value
         return content if isinstance(content, str) and content else None
 
+    @property
+    def named_tokens(self) -> dict[str, str]:
+        """Each role's token, as a chat template sees them. A model can have roles of its own, such as "image_token"."""
+        extra = self.settings.get("extra_special_tokens")
+        named = ModelConfig({**self.settings, **(extra if isinstance(extra, dict) else {})})
+        roles = (key for key in named.settings if key.endswith("_token"))
+        return {role: token for role in roles if (token := named.token(role))}
+
     def ids(self, role: str) -> list[int]:
         """What generation_config.json, or else config.json, gives as the ids of this role."""
         for part in (self.generation, *self._model_parts()):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from explorer.tokenizer.boundaries.cuts import Cuts
+from explorer.tokenizer.config import ModelConfig
 from explorer.tokenizer.origin import Doubt
 from explorer.tokenizer.pieces import Piece, Spelling
 from explorer.tokenizer.spec import Padding, Truncation
@@ -30,6 +31,14 @@ class ModelFacts(NamedTuple):
     chat_templates: tuple[str, ...]  # their names
 
 
+class OffsetRules(NamedTuple):
+    """Where the library's offsets are not a token's own characters."""
+
+    trims_spaces: bool  # the post-processor's `trim_offsets`
+    strip_left: tuple[int, ...]  # the added tokens that swallow whitespace
+    strip_right: tuple[int, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Outline:
     model: str  # BPE, WordPiece, Unigram or WordLevel
@@ -45,6 +54,7 @@ class Outline:
     padding: Padding | None
     failure: str | None  # why the real tokenizer raises on text that has no piece
     cuts: Cuts
+    offset_rules: OffsetRules
     suspect: str  # the part most likely to blame when it takes too much time or memory
     format: str
     library: str  # whose ids the file defines
@@ -53,3 +63,4 @@ class Outline:
     states_frame: bool  # whether the files say which tokens go around a text
     controls: frozenset[str]  # special tokens that no text gives
     facts: ModelFacts | None  # None for a tokenizer.json by itself
+    config: ModelConfig

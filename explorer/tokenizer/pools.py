@@ -1,4 +1,4 @@
-"""The three pools of workers in which the library, and other risky work, runs."""
+"""The pools of workers in which the library, and other risky work, runs."""
 
 from collections.abc import Callable
 
@@ -14,12 +14,22 @@ TYPING = Pool(size=6, niceness=0, spread=True, preloaded=_PRELOADED)
 FOREGROUND = Pool(size=4, niceness=0, spread=False, preloaded=_PRELOADED)
 BACKGROUND = Pool(size=3, niceness=10, spread=False, preloaded=_PRELOADED)
 
+# A chat template is a stranger's code. Stopping one must not take a tokenizer with it.
+TEMPLATES = Pool(size=3, niceness=0, spread=False, preloaded="explorer.tokenizer.preloading")
+BACKGROUND_TEMPLATES = Pool(size=2, niceness=10, spread=False, preloaded="explorer.tokenizer.preloading")
+
+
+def templates_pool() -> Pool:
+    return BACKGROUND_TEMPLATES if current_caller().can_wait else TEMPLATES
+
 
 def callers_pool() -> Pool:
     return BACKGROUND if current_caller().can_wait else FOREGROUND
 
 
-def run_isolated[T](task: str, budget: Budget, function: Callable[..., T], *args: object) -> T:
+def run_isolated[T](
+    task: str, budget: Budget, function: Callable[..., T], *args: object, pool: Pool | None = None
+) -> T:
     """`function(*args)` in a worker, for risky work that needs no tokenizer. `task` names it, as in "Training"."""
 
     def job(member: PooledWorker) -> T:
@@ -27,6 +37,6 @@ def run_isolated[T](task: str, budget: Budget, function: Callable[..., T], *args
         return member.worker.call(budget, function, *args)
 
     try:
-        return callers_pool().run(task, job)
+        return (pool or callers_pool()).run(task, job)
     except OverBudgetError as error:
         raise ExplorerError(f"{task} {error} and was stopped.", "Try a smaller or simpler input.") from None

@@ -1,5 +1,6 @@
 """The tokenizer that transformers builds from a model's files, which need not be the one that they describe."""
 
+import json
 import threading
 from contextlib import suppress
 from contextvars import copy_context
@@ -9,7 +10,8 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from explorer import limits
 from explorer.errors import ExplorerError, InternalError
 from explorer.tokenizer.auto_tokenizer import built_by_transformers
-from explorer.tokenizer.files import TOKENIZER_JSON, ModelFiles
+from explorer.tokenizer.files import TOKENIZER_CONFIG, TOKENIZER_JSON, ModelFiles
+from explorer.tokenizer.formats.config_files import parsed
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.outline import Outline
 from explorer.tokenizer.pools import run_isolated
@@ -30,8 +32,10 @@ _holders: WeakKeyDictionary[Outline, _Answer] = WeakKeyDictionary()
 
 def files_from_transformers(files: ModelFiles) -> ModelFiles:
     budget = Budget(30 + 4 * files.size / limits.MB, 1024 * limits.MB + 100 * files.size)  # most of it for the import
-    data = run_isolated("Asking transformers", budget, built_by_transformers, files)
-    return replace(files, data=data, file_name=TOKENIZER_JSON, is_from_transformers=True)
+    data, roles = run_isolated("Asking transformers", budget, built_by_transformers, files)
+    settings = json.dumps(parsed(files.companions, TOKENIZER_CONFIG) | roles).encode()
+    companions = {**files.companions, TOKENIZER_CONFIG: settings}
+    return replace(files, data=data, companions=companions, file_name=TOKENIZER_JSON, is_from_transformers=True)
 
 
 def via_transformers(tokenizer: Tokenizer) -> Tokenizer:

@@ -9,17 +9,16 @@ from weakref import WeakKeyDictionary
 
 from explorer import limits
 from explorer.errors import ExplorerError
-from explorer.tokenizer.files import ModelFiles
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import distinct_name
-from explorer.tokenizer.sources.bundled import bundled_bytes, catalog
+from explorer.tokenizer.sources.bundled import bundled_files, catalog
 from explorer.ui.uploaded_corpus import UploadedCorpus
 from explorer.views.marks import label
 
 MOST_NAME_CHARS = 60
 _DIGEST_CHARS = 12
 
-Purpose = Literal["corpus", "parallel", "training"]
+Purpose = Literal["corpus", "parallel", "training", "dataset"]
 
 # Named on the command line, and offered to every visitor.
 offered: list[Tokenizer] = []
@@ -30,7 +29,7 @@ _accounts = threading.RLock()
 
 @cache
 def bundled(name: str) -> Tokenizer:
-    return Tokenizer.from_files(ModelFiles(bundled_bytes(name)), name)
+    return Tokenizer.from_files(bundled_files(name), name)
 
 
 class Reference(NamedTuple):

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.corpus import CorpusFile
-from explorer.corpus.sources import ReadOptions, corpora
+from explorer.corpus.options import ReadOptions
+from explorer.corpus.sources import corpora
 
 TEXTS = ["Hello, world; it's a café", 'She said "no"\nand left', "  naïve | 中文\ttext"]
 

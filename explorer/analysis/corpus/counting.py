@@ -35,9 +35,7 @@ class Splitter:
         parts, repeats, size = run_isolated("Splitting the corpus", budget, split_and_size, *job)
         self._tail = parts.tail
         self.size += size
-        if max(len(parts.tail.text), int(np.diff(parts.chunks.edges).max(initial=0))) > limits.TEXT_CHARS:
-            what = f"A part that {self._tokenizer.name} cannot cut without changing its tokens"
-            raise limits.over_limit(what, limits.TEXT_CHARS, "characters", "Divide it into shorter documents.")
+        parts.check_lengths(self._tokenizer.name)
         return parts, repeats
 
 

@@ -11,7 +11,8 @@ from explorer.analysis.corpus.metrics import figures
 from explorer.corpus.batches import Batch
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.errors import NoTextError
-from explorer.corpus.sources import ReadOptions, corpora
+from explorer.corpus.options import ReadOptions
+from explorer.corpus.sources import corpora
 from explorer.errors import ExplorerError, about
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.handle import Tokenizer

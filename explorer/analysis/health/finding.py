@@ -1,7 +1,8 @@
 """One thing that a check found."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from explorer.analysis.vocabulary.records import VocabularyEntry
 from explorer.tokenizer.editing import Edit
@@ -9,6 +10,7 @@ from explorer.tokenizer.editing import Edit
 # An error loses text, fails, or gives the model wrong ids. A warning is probably not meant. A note is worth knowing.
 Severity = Literal["error", "warning", "note"]
 
+FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
 TITLES = {
     "cannot-encode": "It cannot encode",
     "pipeline-mismatch": "The pipeline does not fit the vocabulary",
@@ -68,6 +70,24 @@ TITLES = {
     "clean-up-spaces": "Decoding drops spaces before punctuation",
     "pad-is-eos": "Padding and EOS are one token",
     "ids-exceed-model": "The model has no embedding for some ids",
+    "chat-template-broken": "The chat template does not work",
+    "double-bos": "BOS comes twice",
+    "marker-not-a-token": "A marker of the template is not a token",
+    "no-stop-token": "No stop token is trained",
+    "not-prefix-stable": "The template rewrites what came before",
+    "token-not-named": "The template uses a token that has no name",
+    "message-dropped": "The template leaves a message out",
+    "reasoning-dropped": "The template leaves reasoning out",
+    "input-ignored": "The template ignores tools or a variable",
+    "special-in-message": "A message holds a special token",
+    "special-in-text": "A text holds a special token",
+    "empty-answer": "An answer is empty",
+    "nothing-trained": "There is nothing to train on",
+    "not-traced": "It is not known who wrote what",
+    "lost-characters": "Characters are lost",
+    "unknown-characters": "Characters are unknown",
+    "row-rejected": "Rows cannot be rendered",
+    "too-long": "Rows are too long",
     "missing-pair-template": "The post-processor has no pair template",
     "refused-file": "The library refuses this file",
     "refused-by-0.23": "tokenizers 0.23 refuses this file",
@@ -101,3 +121,10 @@ class Finding:
     @property
     def title(self) -> str:
         return TITLES[self.code]
+
+    def record(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+
+def by_severity[T: Finding](findings: Iterable[T]) -> list[T]:
+    return sorted(findings, key=lambda each: get_args(Severity).index(each.severity))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, get_args
 
-from explorer.analysis.health.finding import ALWAYS_REPAIRED, Finding, Severity
+from explorer.analysis.health.chat_check import check_chat_templates
+from explorer.analysis.health.finding import ALWAYS_REPAIRED, FIELDS, Finding, Severity, by_severity
 from explorer.analysis.health.repair import Repair
 from explorer.analysis.health.transformers_check import check_transformers
 from explorer.analysis.health.worker import samples
@@ -21,11 +22,11 @@ from explorer.display import Displayable
 from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import load
+from explorer.tokenizer.pools import templates_pool
 from explorer.tokenizer.second_opinion import ask_ahead
 
 _NEED_TEXT = "unreachable tokens, special and added tokens, marks, digits and round trips"
 _ROWS_IN_BULK, _ROWS_ONE_BY_ONE = 50_000, 500
-_FIELDS = ("code", "severity", "title", "message", "remedy", "token_ids", "example")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,14 +52,11 @@ class Health(Displayable, view="health:health_body"):
     @property
     def records(self) -> list[dict[str, object]]:
         """The findings as plain data."""
-        return [
-            {name: getattr(each, name) for name in _FIELDS} | {"repair": each.fix.change if each.fix else None}
-            for each in self.findings
-        ]
+        return [each.record() | {"repair": each.fix.change if each.fix else None} for each in self.findings]
 
     @property
     def table(self) -> DataFrame:
-        return data_frame(self.records, columns=[*_FIELDS, "repair"])
+        return data_frame(self.records, columns=[*FIELDS, "repair"])
 
     def repair(self, codes: Collection[str] | None = None) -> Repair:
         """A copy with the mechanical remedies applied: all of them, or those of the findings with these codes."""
@@ -140,6 +138,8 @@ def check(tokenizer: Tokenizer) -> Health:
     tokenizer = load(tokenizer)
     if tokenizer.files.is_for_transformers:
         ask_ahead(tokenizer)
+    if tokenizer.outline.config.chat_templates:
+        templates_pool().start()
     of_text = _text_findings(tokenizer)
     codes = {each.code for each in of_text}
     if "pipeline-mismatch" in codes:
@@ -155,5 +155,6 @@ def check(tokenizer: Tokenizer) -> Health:
             findings += check_transformers(tokenizer)
         except ExplorerError as error:
             unchecked.append(f"whether transformers gives the same ids ({error.cause.removesuffix('.')})")
-    by_severity = sorted(findings + decoding.findings, key=lambda each: get_args(Severity).index(each.severity))
-    return Health(tokenizer, by_severity, decoding.round_trips, unchecked)
+    if tokenizer.outline.config.chat_templates and "cannot-encode" not in codes:
+        findings += check_chat_templates(tokenizer, unchecked)
+    return Health(tokenizer, by_severity(findings + decoding.findings), decoding.round_trips, unchecked)

@@ -17,7 +17,8 @@ from explorer.analysis.verification.shrinking import shrunk
 from explorer.analysis.verification.sides import Contender, Contenders
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.errors import NoTextError
-from explorer.corpus.sources import ReadOptions, corpora
+from explorer.corpus.options import ReadOptions
+from explorer.corpus.sources import corpora
 from explorer.display import Displayable
 from explorer.errors import about
 from explorer.tokenizer.handle import Tokenizer

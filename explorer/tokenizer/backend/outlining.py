@@ -4,8 +4,8 @@ from itertools import product
 
 from explorer.tokenizer.backend.failures import attempt
 from explorer.tokenizer.backend.library import Backend, build, once_per_backend
-from explorer.tokenizer.components import LARGEST_ID, Replace, Split
-from explorer.tokenizer.outline import ModelFacts, Outline, Slot, Template
+from explorer.tokenizer.components import LARGEST_ID, ByteLevel, Replace, RobertaProcessing, Split
+from explorer.tokenizer.outline import ModelFacts, OffsetRules, Outline, Slot, Template
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.tokenizer.spec import Spec, WordLevel
 
@@ -36,6 +36,11 @@ def outline(backend: Backend) -> Outline:
         padding=spec.padding,
         failure=spec.failure,
         cuts=backend.cuts,
+        offset_rules=OffsetRules(
+            any(isinstance(step, ByteLevel | RobertaProcessing) and step.trim_offsets for step in spec.post_processors),
+            tuple(key for key, token in backend.added.items() if token.lstrip),
+            tuple(key for key, token in backend.added.items() if token.rstrip),
+        ),
         suspect=_suspect(spec),
         format=spec.origin.format,
         library=spec.origin.library,
@@ -44,6 +49,7 @@ def outline(backend: Backend) -> Outline:
         states_frame=spec.origin.states_frame,
         controls=spec.origin.controls,
         facts=_facts(backend) if spec.config else None,
+        config=spec.config,
     )
 
 

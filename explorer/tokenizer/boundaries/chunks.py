@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer import limits
 from explorer.arrays import Bools, Ints, code_points, edges_of
 from explorer.tokenizer.boundaries.cuts import Cuts, Excerpt
 
@@ -62,6 +63,11 @@ class ChunkedBatch(NamedTuple):
     order: NDArray[np.int32]  # which of them the text is made of, in turn
     document_ends: Ints  # positions in `order`
     tail: Tail
+
+    def check_lengths(self, tokenizer_name: str) -> None:
+        if max(len(self.tail.text), int(np.diff(self.chunks.edges).max(initial=0))) > limits.TEXT_CHARS:
+            what = f"A part that {tokenizer_name} cannot cut without changing its tokens"
+            raise limits.over_limit(what, limits.TEXT_CHARS, "characters", "Divide it into shorter documents.")
 
 
 def split(cuts: Cuts, tail: Tail, text: str, document_ends: Ints) -> ChunkedBatch:

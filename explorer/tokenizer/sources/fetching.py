@@ -11,7 +11,7 @@ from explorer.paths import user_path
 from explorer.tokenizer import files
 from explorer.tokenizer.files import ModelFiles
 from explorer.tokenizer.sources import archives, folders, live
-from explorer.tokenizer.sources.bundled import bundled_bytes, catalog
+from explorer.tokenizer.sources.bundled import bundled_files, catalog
 from explorer.tokenizer.sources.hub_address import (
     FILE_ENDINGS,
     Address,
@@ -34,7 +34,7 @@ def fetch(source: Any) -> Fetched:
     if isinstance(source, bytes | bytearray | memoryview):
         return Fetched(from_bytes(bytes(source)), "tokenizer")
     if isinstance(source, str) and source in catalog() and not _holds_tokenizer(source):
-        return Fetched(ModelFiles(bundled_bytes(source)), source)
+        return Fetched(bundled_files(source), source)
     if isinstance(source, str) and not _looks_like_path(source):
         if is_hub_name(source):
             return Fetched(download(address_of(source), anonymous=False), address_of(source).name)

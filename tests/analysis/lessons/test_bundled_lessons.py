@@ -13,7 +13,7 @@ from explorer.analysis.lessons.figures import Quantity, sentence_in, work_out
 from explorer.analysis.lessons.lesson import parse_lesson
 from explorer.analysis.lessons.prose import Figure
 from explorer.paths import ROOT
-from explorer.tokenizer.sources.bundled import bundled_bytes, catalog
+from explorer.tokenizer.sources.bundled import bundled_files, catalog
 from explorer.views.lesson import intro_body, outro_body
 from tests.tokenizer_files import bpe, tokenizer_file
 
@@ -26,7 +26,7 @@ def figure(name, tokenizer, typed="", text=None, language=None):
 
 
 def library(name):
-    return tokenizers.Tokenizer.from_buffer(bundled_bytes(name))
+    return tokenizers.Tokenizer.from_buffer(bundled_files(name).data)
 
 
 def splits(lesson, text=None):

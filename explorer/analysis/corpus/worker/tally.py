@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from explorer.analysis.corpus.documents import SplitWord
-from explorer.analysis.corpus.worker.encoded import Encoded
+from explorer.analysis.corpus.worker.encoded_words import EncodedWords
 from explorer.arrays import Ints, edges_of
 from explorer.corpus.column_kinds import UNSPACED
 from explorer.tokenizer.backend import Backend
@@ -36,13 +36,13 @@ def tally(
     groups = [chunks.between(first, last) for first, last in ranges]
     tallies = []
     for (first, last), group, tokens in zip(ranges, groups, encode_groups(backend, groups), strict=True):
-        encoded = Encoded(backend, group, tokens)
+        encoded = EncodedWords(backend, group, tokens)
         tallies.append(_tally(encoded, repeats[first:last]))
         worst = _worst_words(encoded, worst)
     return tallies, worst
 
 
-def _tally(encoded: Encoded, repeats: Ints) -> Tally:
+def _tally(encoded: EncodedWords, repeats: Ints) -> Tally:
     chunks = encoded.chunks
     uses = np.bincount(encoded.places, repeats[encoded.owners], len(encoded.ids)).astype(np.int64)
     totals = {
@@ -57,7 +57,7 @@ def _tally(encoded: Encoded, repeats: Ints) -> Tally:
     return Tally(encoded.lengths, encoded.ids, uses, Counter({name: int(total) for name, total in totals.items()}))
 
 
-def _worst_words(encoded: Encoded, earlier: list[SplitWord]) -> list[SplitWord]:
+def _worst_words(encoded: EncodedWords, earlier: list[SplitWord]) -> list[SplitWord]:
     text, words = encoded.chunks.text, encoded.words
     to_beat = len(earlier[-1].pieces) if len(earlier) == WORST_WORDS else 1
     candidates = np.flatnonzero(encoded.tokens_in_word > to_beat)

@@ -1,0 +1,89 @@
+"""From spans of a chat's text to its tokens: who wrote each, and whether it is trained on."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.chat.records import MARKER, Rendering, Span
+from explorer.arrays import Bools, Ints, edges_of
+from explorer.tokenizer.alignment import Alignment
+from explorer.tokenizer.outline import OffsetRules
+from explorer.tokenizer.pieces import Kind
+
+_THINKING_TAGS = ("<think>", "</think>")
+
+
+class ChatSpans(NamedTuple):
+    """Each has a row of start and end for each span, in order."""
+
+    from_messages: Ints
+    worked_out: Ints  # to train on, where the template has no markers
+    marked: Ints  # by {% generation %}
+
+
+class TokenMarks(NamedTuple):
+    from_message: Bools  # whether a message wrote any of it
+    trained: Bools
+    typed_special: Bools  # whether it is a special token that a message holds
+
+
+def spans_of(renderings: Sequence[Rendering]) -> ChatSpans:
+    """In their texts laid end to end."""
+    offsets = edges_of(np.array([len(each.text) for each in renderings], np.int64))[:-1]
+
+    def joined(lists: list[list[Span]]) -> Ints:
+        edges = np.fromiter(chain.from_iterable(chain.from_iterable(lists)), np.int64)
+        return edges.reshape(-1, 2) + offsets.repeat(list(map(len, lists)))[:, None]
+
+    return ChatSpans(
+        joined([each.from_messages for each in renderings]),
+        joined([[] if each.has_markers else each.trained or [] for each in renderings]),
+        joined([each.trained or [] if each.has_markers else [] for each in renderings]),
+    )
+
+
+def token_marks(tokens: Alignment, spans: ChatSpans, rules: OffsetRules, template: str) -> TokenMarks:
+    starts, ends = tokens.starts, np.maximum(tokens.ends, tokens.starts + 1)  # an inserted ▁ goes with what follows
+    from_message, trained = (
+        _overlapping(starts, ends, spans.from_messages),
+        _overlapping(starts, ends, spans.worked_out),
+    )
+    if len(spans.marked):
+        trained |= _overlapping(*_library_offsets(tokens, starts, ends, rules), spans.marked)
+    return TokenMarks(from_message, trained, _typed_specials(tokens, from_message, trained, template))
+
+
+def _overlapping(starts: Ints, ends: Ints, spans: Ints) -> Bools:
+    following = np.maximum.accumulate(spans[:, 1]).searchsorted(starts, side="right")
+    overlaps: Bools = ends > np.append(spans[:, 0], np.iinfo(np.int64).max)[following]
+    return overlaps
+
+
+def _library_offsets(tokens: Alignment, starts: Ints, ends: Ints, rules: OffsetRules) -> tuple[Ints, Ints]:
+    """The mask of transformers goes by these, and so may leave out a space or take in a header's token."""
+    if rules.trims_spaces:
+        leading, trailing = tokens.per_token(_outer_spaces)
+        starts = np.minimum(starts + leading, ends)
+        return starts, np.maximum(ends - trailing, starts)
+    before, after = np.append(starts[:1], ends[:-1]), np.append(starts[1:], ends[-1:])
+    return (
+        np.where(np.isin(tokens.ids, rules.strip_left), np.minimum(before, starts), starts),
+        np.where(np.isin(tokens.ids, rules.strip_right), np.maximum(after, ends), ends),
+    )
+
+
+def _outer_spaces(data: bytes) -> tuple[int, int]:
+    return len(data) - len(data.lstrip(b" ")), len(data) - len(data.rstrip(b" "))
+
+
+def _typed_specials(tokens: Alignment, from_message: Bools, trained: Bools, template: str) -> Bools:
+    """An added token that the template writes counts as special, except in an answer, which may hold a <tool_call>."""
+    typed = from_message & ((tokens.kinds == Kind.SPECIAL) | (tokens.kinds == Kind.ADDED))
+    found = {each: tokens.pieces[each] for each in np.unique(tokens.ids[typed]).tolist()}
+    added = {each: piece.raw for each, piece in found.items() if piece.kind == Kind.ADDED}
+    ordinary = [each for each, raw in added.items() if not (re.fullmatch(MARKER, raw) and raw in template)]
+    for_answers = [each for each, piece in found.items() if each in added or piece.raw in _THINKING_TAGS]
+    return typed & ~np.isin(tokens.ids, ordinary) & ~(trained & np.isin(tokens.ids, for_answers))

@@ -1,0 +1,1 @@
+"""One tokenizer on one dataset, row by row."""

@@ -1,0 +1,1 @@
+"""Runs in workers. Start with `batch.py`."""
