@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.result import Health, check
+from explorer.cli.findings import finding_lines
 from explorer.cli.sources import Loader, source_options
 from explorer.cli.terminal import json_option, print_json, print_lines, verbose_option
 from explorer.errors import ExplorerError
@@ -14,11 +14,7 @@ from explorer.paths import user_path
 from explorer.terminal import harmless
 from explorer.tokenizer.saving import is_one_file
 from explorer.views.health import scope, verdict
-from explorer.views.marks import label
 from explorer.wording import listed
-
-_COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
-_MOST_TOKENS = 8
 
 
 @click.command("check")
@@ -67,7 +63,7 @@ def command(load: Loader, source: str, strict: bool, copy: Path | None, as_json:
 
 
 def _print_report(health: Health, copy: Path | None, changes: tuple[str, ...] | None) -> None:
-    lines = [line for finding in health.findings for line in _lines_of(finding)]
+    lines = [line for finding in health.findings for line in finding_lines(finding)]
     lines.append(click.style(harmless(verdict(health)), bold=True))
     if health.unchecked:
         lines.append(scope(health))
@@ -79,17 +75,3 @@ def _print_report(health: Health, copy: Path | None, changes: tuple[str, ...] | 
         target = "FOLDER" if any(fix.changes_config for fix in fixes) else "FILE.json"
         lines.append(f"--repair {target} writes a copy that mends {len(fixes)} of these.")
     print_lines(lines)
-
-
-def _lines_of(finding: Finding) -> list[str]:
-    tokens = [f"{label(entry.piece, 24)} ({entry.id})" for entry in finding.tokens[:_MOST_TOKENS]]
-    if (more := len(finding.token_ids) - len(tokens)) > 0:
-        tokens.append(f"and {more:,} more")
-    details = [
-        finding.message,
-        f"Tokens: {', '.join(tokens)}" if tokens else "",
-        f"Example: {label(finding.example)}" if finding.example else "",
-        f"Remedy: {finding.remedy}",
-    ]
-    heading = click.style(finding.severity, _COLOURS[finding.severity], bold=True)
-    return [f"{heading} {finding.code}: {finding.title}", *(f"  {harmless(each)}" for each in details if each), ""]

@@ -16,7 +16,7 @@ from explorer.terminal import harmless
 from explorer.tokenizer.files import UnansweredError
 from explorer.tokenizer.pools import FOREGROUND
 
-_COMMANDS = ("serve", "segment", "check", "compare", "verify", "convert")
+_COMMANDS = ("serve", "segment", "chat", "count", "check", "compare", "verify", "convert")
 _OWN_OPTIONS = ("-h", "--help", "--version")
 
 

@@ -62,7 +62,7 @@ def command(
     elif sys.stdout.isatty():
         _print_in_colour(result)
     else:
-        rows = (f"{row.id}\t{_on_one_line(row.piece)}\t{row.start}\t{row.end}\t{row.kind}\n" for row in result.rows())
+        rows = (f"{row.id}\t{on_one_line(row.piece)}\t{row.start}\t{row.end}\t{row.kind}\n" for row in result.rows())
         sys.stdout.buffer.write("".join(rows).encode())
     for note in filter(None, [loss_note(result), *unseen_notes(result)]):
         click.echo(harmless(note), err=True)
@@ -99,7 +99,7 @@ def read_text(argument: str | None) -> str:
         raise ExplorerError(f"Byte {error.start + 1:,} of the input is not UTF-8.", "Save the text as UTF-8.") from None
 
 
-def _on_one_line(piece: str) -> str:
+def on_one_line(piece: str) -> str:
     return harmless(piece).replace("\n", "\\n").replace("\t", "\\t")
 
 

@@ -66,12 +66,18 @@ def _too_deep() -> ExplorerError:
     return limits.over_limit("The conversation's nesting", limits.NESTING, "levels", "Flatten it.")
 
 
+def too_long_conversation() -> ExplorerError:
+    return limits.over_limit("The conversation", limits.TEXT_CHARS, "characters", "Shorten it.")
+
+
 def read_conversation(text: str) -> Conversation:
     if len(text) > limits.TEXT_CHARS:
-        raise limits.over_limit("The conversation", limits.TEXT_CHARS, "characters", "Shorten it.", len(text))
+        raise too_long_conversation()
     try:
         record = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            raise ExplorerError(f"Another conversation begins at line {error.lineno:,}.", "Give one row.") from None
         place = f"line {error.lineno:,}, column {error.colno:,}"
         raise ExplorerError(f"The conversation is not valid JSON at {place} ({error.msg}).") from None
     except RecursionError:

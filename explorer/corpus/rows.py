@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from explorer import limits
 from explorer.corpus.batches import ChatDocument, SameRow, Unfinished
 from explorer.corpus.corpus import Corpus
+from explorer.errors import ExplorerError
 
-# About a second of a worker's time.
-BATCH_CHARS = 2_000_000
+# About a second of a worker's time. Outside ASCII, a character may take several tokens, and counts as two.
+BATCH_CHARS = 3_000_000
 _MOST_CHATS, _MOST_TEXTS = 4_000, 200_000
 
 
@@ -21,7 +23,7 @@ class RowBatch:
     rows: list[int] = field(default_factory=list)  # for each, the number of its line or record, from 1
     file_starts: dict[int, str] = field(default_factory=dict)  # by the index of a file's first document here
     unfinished: str = ""  # a part of a text that goes on in the next batch
-    size: int = 0  # in characters
+    size: int = 0  # towards BATCH_CHARS
     progress: float | None = None
 
 
@@ -39,7 +41,7 @@ def row_batches(corpus: Corpus) -> Iterator[RowBatch]:
                 batch = RowBatch(is_chat)
             if is_first:
                 batch.file_starts[len(batch.rows)], is_first = name, False
-            batch.size += len(document) + 8
+            batch.size += len(document) * (1 if document.isascii() else 2) + 8
             if is_whole:
                 batch.documents.append(str(document))
                 batch.rows.append(row)
@@ -70,12 +72,20 @@ def _numbered(documents: Iterator[str]) -> Iterator[tuple[int, str, bool]]:
             yield row, document, True
 
 
-def document_at(corpus: Corpus, row: int) -> Iterator[RowBatch]:
-    """A batch with only the first document of that row, for `Corpus.read`."""
+def document_at(corpus: Corpus, row: int) -> str:
+    """The first of that row. Of a text that is too long to show, only enough to tell that."""
+    for batch in corpus.read(partial(_only_row, row=row)):
+        return ChatDocument(batch.documents[0]) if batch.are_chats else batch.documents[0]
+    raise ExplorerError(f"It has nothing in row {row:,}.", "Rows count from 1.", corpus.name)
+
+
+def _only_row(corpus: Corpus, row: int) -> Iterator[RowBatch]:
     parts: list[str] = []
     for number, document, is_whole in _numbered(corpus.documents()):
         if number == row and sum(map(len, parts)) <= limits.TEXT_CHARS:
             parts.append(document)
+        if number > row:
+            return
         if is_whole and number == row:
             yield RowBatch(type(document) is ChatDocument, ["".join(parts)], [row])
             return

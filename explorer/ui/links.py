@@ -11,13 +11,22 @@ from explorer import limits
 from explorer.tokenizer.files import TOKENIZER_JSON
 from explorer.tokenizer.sources import hub_address
 from explorer.tokenizer.sources.bundled import catalog
+from explorer.ui.chat.state import BESIDE, conversation_draft, name_choice, template_draft
 from explorer.ui.hub_loading import fetch_missing
 from explorer.ui.session import tab_state
 from explorer.ui.tab_state import TabState
 from explorer.ui.visitor_store import MOST_NAME_CHARS, Reference, offered
 from explorer.views.options import Options
 
-_PARAMETERS = {"tokenizer", "digest", "text", *(each.name for each in fields(Options))}
+_PARAMETERS = {
+    "tokenizer",
+    "digest",
+    "text",
+    "conversation",
+    "chat_template",
+    "template_name",
+    *(each.name for each in fields(Options)),
+}
 # A link without a digest may name one of these models without its owner.
 _OWNERS = {
     "openai-community": ["gpt2"],
@@ -38,6 +47,13 @@ def link_query(references: list[Reference]) -> str:
     return urlencode(names + digests if any(each.digest for each in references) else names)
 
 
+def link_data(references: list[Reference]) -> dict[str, object]:
+    """What a view needs to copy a link."""
+    has_uploads = any(each.link_name is None for each in references)
+    note = "Link copied. Others will need your tokenizer file too." if has_uploads else "Link copied."
+    return {"linkChars": limits.LINK_CHARS, "linkQuery": link_query(references), "linkNote": note}
+
+
 def follow_link(is_comparison: bool) -> None:
     current, query = tab_state(), st.query_params
     names = query.get_all("tokenizer")[: limits.COMPARED_TOKENIZERS]
@@ -45,14 +61,29 @@ def follow_link(is_comparison: bool) -> None:
     wanted = [_meant(current, name, digest) for name, digest in zip_longest(names, digests, fillvalue="")]
     if wanted:
         current.choose(wanted[0])
-        if len(wanted) > 1 or is_comparison:
+        if (len(wanted) > 1 and "conversation" not in query) or is_comparison:
             current.compared = list(dict.fromkeys(wanted))
         fetch_missing(current)
     if "text" in query:
         current.draft.replace(query["text"], Options.from_link(query))
+    if "conversation" in query:
+        _follow_chat_link(current, wanted, query.to_dict())
     # Left in the address, they would undo the visitor's own changes at a reload.
     if _PARAMETERS & query.keys():
         query.from_dict({name: value for name, value in query.items() if name not in _PARAMETERS})
+
+
+def _follow_chat_link(current: TabState, wanted: list[Reference], query: dict[str, str]) -> None:
+    conversation_draft(current).replace(query["conversation"])
+    current.choices[BESIDE] = wanted[1].name if len(wanted) > 1 else ""
+    for second in wanted[1:2]:
+        if not current.store.find(second):  # Compare's way to fetch it, or to say that it is missing
+            current.compared = wanted[:2]
+            fetch_missing(current)
+    current.choices[name_choice(current.chosen)] = query.get("template_name")
+    draft = template_draft(current, current.tokenizer)
+    if (template := query.get("chat_template", draft.example)) != draft.text:
+        draft.replace(template or "")
 
 
 def _meant(current: TabState, name: str, digest: str) -> Reference:

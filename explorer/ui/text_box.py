@@ -4,13 +4,12 @@ from typing import Literal
 
 import streamlit as st
 
-from explorer import limits
 from explorer.tokenizer.second_opinion import via_transformers
 from explorer.ui.compare.widgets import SAME_TEXT, SECTION_CHOICE, SECTIONS
 from explorer.ui.components import component
 from explorer.ui.controls import first_of
 from explorer.ui.drafts import SHARED_BOX, Draft
-from explorer.ui.links import link_query
+from explorer.ui.links import link_data
 from explorer.ui.navigation import go_to
 from explorer.ui.session import look, tab_state
 from explorer.ui.tab_state import TabState
@@ -30,18 +29,18 @@ def live_text(
     """
     current = tab_state()
     draft, references = current.drafts[box], list(map(current.store.reference, names or [current.selected]))
-    has_uploads = any(each.link_name is None for each in references)
-    data = browser_setup() | {
-        "tab": current.secret,
-        "draft": draft.for_browser(box),
-        "tokenizers": [each.name for each in references],
-        "digests": [each.digest for each in references],  # a name can come to mean another file
-        "look": " ".join([look(), _LOOKS[form], "" if box == SHARED_BOX else "own-text"]),
-        "rerunOnPause": rerun,
-        "linkChars": limits.LINK_CHARS,
-        "linkQuery": link_query(references),
-        "linkNote": "Link copied. Others will need your tokenizer file too." if has_uploads else "Link copied.",
-    }
+    data = (
+        browser_setup()
+        | link_data(references)
+        | {
+            "tab": current.secret,
+            "draft": draft.for_browser(box),
+            "tokenizers": [each.name for each in references],
+            "digests": [each.digest for each in references],  # a name can come to mean another file
+            "look": " ".join([look(), _LOOKS[form], "" if box == SHARED_BOX else "own-text"]),
+            "rerunOnPause": rerun,
+        }
+    )
     shown = draft.as_drawn()
     result = component("live-app.js", "live.css")(
         data=data, key=f"live-text{box}", on_open_change=lambda: None, on_rerun_change=lambda: None

@@ -29,14 +29,22 @@ _LEGEND = {
     "padding": "padding",
     "cut": "cut off",
     "disputed": "split differently",
+    "by-message": "from a message",
+    "by-template": "from the template",
+    "typed": "special token, typed in a message",
+    "trained": "trained on",
+    "untrained": "masked: no loss",
 }
 _MOST_NAMED = 8
+_BLANK = Markup("&nbsp;" * 3)
 
 
 def legend_html(looks: Collection[str]) -> Markup:
     """An entry for each look that is in use."""
     return spaced(
-        html(t'<span class="entry"><span class="t {_sample_classes(look)}">&nbsp;&nbsp;&nbsp;</span> {meaning}</span>')
+        html(
+            t'<span class="entry of-{look}"><span class="t {_sample_classes(look)}">&nbsp;&nbsp;&nbsp;</span> {meaning}</span>'
+        )
         for look, meaning in _LEGEND.items()
         if look in looks
     )

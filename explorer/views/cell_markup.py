@@ -1,6 +1,6 @@
 """The HTML of single cells: which colour and look each gets. It runs at each key press, so it uses plain strings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -32,6 +32,7 @@ class Style:
     show_invisible: bool = False
     as_model_input: bool = False
     standalone: bool = False  # carry colours and tooltips in the elements themselves
+    token_looks: Callable[[int], list[str]] | None = None  # further CSS classes, by a token's index
 
 
 def colours(found: list[Cell]) -> list[int]:
@@ -72,6 +73,8 @@ def cells_html(
             attributes, css = f'{attributes} data-n="{cell.tokens}"', _stripes(cell, text)
         if cell.first not in kept:
             own_looks.append("cut")
+        if style.token_looks:
+            own_looks += style.token_looks(cell.first)
         if disputed:
             own_looks.append("disputed")
         if not text:

@@ -102,8 +102,12 @@ def bars(title: str, marks: Sequence[Mark]) -> Chart:
     return Chart(title, NOTHING, drawn, len(marks) * _ROW, room_left=0, room_below=0)
 
 
-def columns(title: str, marks: Sequence[Mark]) -> Chart:
-    """Upright bars over ordered groups, of which a few are labelled."""
+def _rule(across: float) -> Markup:
+    return html(t'<line x1="{across:.2%}" x2="{across:.2%}" y2="100%" stroke="gray" stroke-dasharray="5 4"/>')
+
+
+def columns(title: str, marks: Sequence[Mark], rule: float | None = None) -> Chart:
+    """Upright bars over ordered groups, of which a few are labelled. `rule` is how far along to draw a dashed line."""
     axis, width, drawn = Axis().over(np.array([mark.value for mark in marks])), 1 / len(marks), []
     for place, mark in enumerate(marks):
         height = _HEIGHT * axis.share(mark.value)
@@ -112,7 +116,7 @@ def columns(title: str, marks: Sequence[Mark]) -> Chart:
     most_labels = max(_LABEL_ROOM // (max(len(mark.label) for mark in marks) + 3), 1)
     labelled = list(enumerate(marks))[:: math.ceil(len(marks) / most_labels)]
     labels = (_text((place + 0.5) * width, _HEIGHT + 12, mark.label) for place, mark in labelled)
-    return Chart(title, _upright(axis) + NOTHING.join(labels), drawn)
+    return Chart(title, _upright(axis) + NOTHING.join(labels) + (NOTHING if rule is None else _rule(rule)), drawn)
 
 
 def grid(title: str, rows: Sequence[Sequence[Mark]], tops: Mapping[int, str], legend: Mapping[str, str]) -> Chart:
@@ -150,8 +154,7 @@ def lines(title: str, series: Mapping[str, Line], x: Axis, y: Axis, rule: int | 
         stretched = html(t'viewBox="0 0 1 {_HEIGHT}" preserveAspectRatio="none" overflow="visible"')
         axes.append(html(t'<svg {stretched}><path d="{path}" {stroke}/></svg>'))
     if rule is not None:
-        across = x.share(rule)
-        axes.append(html(t'<line x1="{across:.2%}" x2="{across:.2%}" y2="100%" stroke="gray" stroke-dasharray="5 4"/>'))
+        axes.append(_rule(x.share(rule)))
     return Chart(title, NOTHING.join(axes), dots, legend=legend if len(legend) > 1 else {}, room_below=40)
 
 

@@ -15,7 +15,8 @@ from explorer.views import palette
 
 _WEB = Path(__file__).with_name("web")
 MOST_IN_BADGE = 24
-VIEW_SHEETS = ("compare.css", "health.css", "lesson.css", "pipeline.css", "vocabulary.css")  # of views without a player
+# Those of the views that have no player.
+VIEW_SHEETS = ("chat.css", "compare.css", "dataset.css", "health.css", "lesson.css", "pipeline.css", "vocabulary.css")
 # JupyterLab, VS Code and Colab.
 _IN_DARK_NOTEBOOK = ":is(body[data-jp-theme-light=false], body.vscode-dark, html[theme=dark]) .tx"
 

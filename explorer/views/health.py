@@ -5,7 +5,8 @@ from markupsafe import Markup
 from explorer.analysis.health.finding import Finding
 from explorer.analysis.health.repair import Repair
 from explorer.analysis.health.result import Health
-from explorer.views.chips import code, entry_chips
+from explorer.views.chips import entry_chips
+from explorer.views.findings import action_link, example_html, finding_html, labelled
 from explorer.views.markup import NOTHING, html, paragraph, spaced
 from explorer.wording import counted
 
@@ -27,6 +28,7 @@ def scope(health: Health) -> str:
     if health.unchecked:
         return f"Not checked: {'; '.join(health.unchecked)}."
     model = "the config, transformers, " if health.tokenizer.files.is_for_transformers else ""
+    model += "the chat template, " if health.tokenizer.outline.config.chat_templates else ""
     return (
         "Checked: the pipeline, lost characters, post-processor, padding and truncation, ids and merges, "
         f"unreachable tokens, decoding, special and added tokens, {model}and library versions."
@@ -50,25 +52,16 @@ def health_body(health: Health, links: bool = False) -> Markup:
 
 def _finding_html(finding: Finding, number: int, links: bool) -> Markup:
     def link(action: str, text: str) -> Markup:
-        button = t' <button class="link" data-action="{action}" data-value="{number}">{text}</button>'
-        return html(button) if links else NOTHING
-
-    def labelled(name: str, content: str) -> Markup:
-        return html(t'<span class="quiet">{name}</span> {content}')
+        return " " + action_link(action, number, text) if links else NOTHING
 
     evidence = entry_chips(finding.tokens[:_MOST_TOKENS], len(finding.token_ids), links)
     if len(finding.token_ids) > _MOST_TOKENS:
         evidence += link("tokens", "List on Vocabulary")
     if finding.example is not None:
-        evidence += " " + labelled("Example", code(finding.example, 32)) + link("example", "Open on Segment")
-    parts = [finding.message, evidence, labelled("Remedy", finding.remedy)]
-    if finding.fix and not links:  # the app lists repairs beside the findings
-        parts.append(labelled("With .repair()", finding.fix.change))
-    return html(
-        t'<details class="finding {finding.severity}" data-testid="finding" data-code="{finding.code}"'
-        t'{"" if finding.severity == "note" else " open"}><summary><span class="severity">{finding.severity}</span> '
-        t'<b>{finding.title}</b> <span class="code">{finding.code}</span></summary>{map(paragraph, parts)}</details>'
-    )
+        evidence += " " + example_html(finding, 32) + link("example", "Open on Segment")
+    # The app lists repairs beside the findings.
+    repair = labelled("With .repair()", finding.fix.change) if finding.fix and not links else NOTHING
+    return finding_html(finding, evidence, repair)
 
 
 def repair_html(repair: Repair) -> Markup:

@@ -23,7 +23,7 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.views.captions import figures_html, legend_html, notes_html, standing_html
 from explorer.views.exports import export
 from explorer.views.live_caveats import LiveCaveats, Shown
-from explorer.views.live_messages import Question, Update, not_understood, parse
+from explorer.views.live_messages import Question, Update, converted, not_understood
 from explorer.views.markup import html, problem
 from explorer.views.options import Options
 from explorer.views.round_trip import round_trip_html
@@ -47,6 +47,15 @@ def browser_setup() -> dict[str, Any]:
     }
 
 
+def answered(answer: Callable[[], Reply]) -> Reply:
+    try:
+        return answer()
+    except (ExplorerError, InternalError) as error:
+        return {"error": str(error)}
+    except Exception as error:  # the box must go on working, and keep its text
+        return {"error": str(bug(type(error).__name__, traceback.format_exc()))}
+
+
 class LiveView:
     """One text box, and its segmentation by each tokenizer on show. Messages must arrive one at a time."""
 
@@ -58,12 +67,7 @@ class LiveView:
         self._caveats = LiveCaveats(links)
 
     def answer(self, message: Any) -> Reply:
-        try:
-            return self._answer(parse(message))
-        except (ExplorerError, InternalError) as error:
-            return {"error": str(error)}
-        except Exception as error:  # the box must go on working, and keep its text
-            return {"error": str(bug(type(error).__name__, traceback.format_exc()))}
+        return answered(lambda: self._answer(converted(message, Update, Question)))
 
     def _answer(self, message: Update | Question) -> Reply:
         if isinstance(message, Update):
@@ -120,12 +124,12 @@ class LiveView:
         for tokenizer, shown in zip(tokenizers, self._shown, strict=True):
             if isinstance(shown, ExplorerError):
                 name = html(t'<b class="name">{tokenizer.name}</b>')
-                panels.append(_panel(name, problem(str(shown)), None, Painting()))
+                panels.append(panel_reply(name, problem(str(shown)), None, Painting()))
                 continue
             painting = paint(shown, start, end, style, marked)
             looks |= painting.looks
             notes = notes_html(shown, style.as_model_input, has_standing=marked is not None)
-            panels.append(_panel(headings.pop(0), notes, shown.count, painting))
+            panels.append(panel_reply(headings.pop(0), notes, shown.count, painting))
         return reply | {"start": start, "end": end, "panels": panels, "legend": legend_html(looks)}
 
     def _segment(self, tokenizer: Tokenizer, options: Options) -> Segmentation | ExplorerError:
@@ -141,7 +145,7 @@ class LiveView:
             return error
 
 
-def _panel(heading: Markup, notes: Markup, count: int | None, painting: Painting) -> Reply:
+def panel_reply(heading: Markup, notes: Markup, count: int | None, painting: Painting) -> Reply:
     painted = {"cells": painting.cells, "starts": painting.starts, "chips": painting.chips}
     return {"heading": heading, "notes": notes, "count": count} | painted
 

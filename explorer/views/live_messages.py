@@ -13,13 +13,21 @@ from explorer.views.options import Options
 _Place = Annotated[int, Meta(ge=0)]
 
 
-class Update(Struct, rename="camel"):
+class Viewport(Struct):
+    """How much text fits in a token view."""
+
+    rows: int
+    columns: int
+
+    def __post_init__(self) -> None:
+        self.rows, self.columns = min(max(self.rows, 1), 60), min(max(self.columns, 10), 300)
+
+
+class Update(Viewport, rename="camel"):
     """Sent at each key press, scroll or change of options."""
 
     tokenizers: list[str]
     position: int  # the place in the text to paint around
-    rows: int
-    columns: int
     options: Options
     edit: tuple[_Place, _Place | None, str] | None = None  # replace text[start:end]; an end of None is the end
     step: int = 0  # 1 or -1 moves on to the next or previous disagreement
@@ -28,7 +36,7 @@ class Update(Struct, rename="camel"):
 
     def __post_init__(self) -> None:
         self.tokenizers, self.position = self.tokenizers[: limits.COMPARED_TOKENIZERS], max(self.position, 0)
-        self.rows, self.columns = min(max(self.rows, 1), 60), min(max(self.columns, 10), 300)
+        super().__post_init__()
 
 
 class Question(Struct):
@@ -40,10 +48,10 @@ class Question(Struct):
     count: int = 0
 
 
-def parse(message: Mapping[str, object]) -> Update | Question:
+def converted[U, Q](message: Mapping[str, object], update: type[U], question: type[Q]) -> U | Q:
     try:
         is_update = message.get("ask") == "update"
-        return msgspec.convert(message, Update) if is_update else msgspec.convert(message, Question)
+        return msgspec.convert(message, update) if is_update else msgspec.convert(message, question)
     except msgspec.ValidationError, AttributeError:
         raise not_understood() from None
 

@@ -25,6 +25,8 @@ THEMED = {
     "piece-edge": ("#14181f30", "#f5f7fa40"),
     "hatching": ("#d9dde3", "#454c59"),
     "disputed": ("#b0185e", "#ff8fc0"),
+    "template-even": ("#e9ecf1", "#252c38"),
+    "template-odd": ("#d9dee6", "#333c4b"),
     "overlap-heat": ("#8cc3f0", "#1c5687"),
     "premium-heat": ("#f7a967", "#7c3410"),
 }

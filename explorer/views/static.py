@@ -11,25 +11,32 @@ from explorer.views.captions import caveats_html, figures_html, legend_html, not
 from explorer.views.cell_markup import Chips, Style
 from explorer.views.embed import embed
 from explorer.views.markup import html, quiet
-from explorer.views.tokens import paint
+from explorer.views.tokens import Painting, paint
 
 _MOST_CHARS = 10_000
 
 
+def painted_end(text: str) -> int:
+    return grapheme_edge(text, _MOST_CHARS)
+
+
 def _panel(segmentation: Segmentation, heading: Markup, style: Style, marked: Ints | None) -> tuple[Markup, set[str]]:
-    text = segmentation.text
-    end = grapheme_edge(text, _MOST_CHARS)
-    painting = paint(segmentation, 0, end, style, marked)
+    painting = paint(segmentation, 0, painted_end(segmentation.text), style, marked)
+    notes = notes_html(segmentation, has_standing=marked is not None)
+    return panel_html(segmentation, heading, painting, notes), painting.looks
+
+
+def panel_html(segmentation: Segmentation, heading: Markup, painting: Painting, notes: Markup) -> Markup:
+    text, end = segmentation.text, painted_end(segmentation.text)
     cells, chips = Markup("".join(painting.cells)), Markup(" ".join(painting.chips))
     row = chips and html(t'<div class="chips" tabindex="0">{chips}</div>')
     rest = quiet(f"The first {end:,} of {len(text):,} characters." if end < len(text) else None)
-    panel = html(
+    return html(
         t'<div class="panel" data-starts="{",".join(map(str, painting.starts))}"><div class="heading">{heading}</div>'
         t'<div class="text" tabindex="0" data-testid="token-view" data-chars="{len(text)}" '
         t'data-count="{segmentation.count}"><div class="cells" style="white-space:pre-wrap">{cells}</div></div>'
-        t"{row}{rest}{notes_html(segmentation, has_standing=marked is not None)}</div>"
+        t"{row}{rest}{notes}</div>"
     )
-    return panel, painting.looks
 
 
 def segmentation_body(segmentation: Segmentation, chips: Chips | None = "ids") -> Markup:

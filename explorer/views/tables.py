@@ -13,7 +13,7 @@ from explorer.views.markup import NOTHING, html, quiet
 _NOT_TAKEN_AS_TEXT = r"(?i)^(\s*[=+\-@'\t\r]|\s*[$€£(.]?[0-9][0-9\s.,:/%e+\-)]*$|\s*(?:true|false)\s*$)"
 
 
-def csv_bytes(table: DataFrame, verbatim: Sequence[str] = ()) -> bytes:
+def csv_bytes(table: DataFrame, verbatim: Sequence[str] = (), is_first_part: bool = True) -> bytes:
     """CSV for a spreadsheet. A text cell that it would not leave as text gets a leading apostrophe.
 
     The `verbatim` columns get none, so they must hold none of the user's text.
@@ -22,7 +22,8 @@ def csv_bytes(table: DataFrame, verbatim: Sequence[str] = ()) -> bytes:
     for name in table.select_dtypes(include=["object", "str", "category"]).columns.difference(list(verbatim)):
         safe[name] = table[name].astype("str").str.replace(_NOT_TAKEN_AS_TEXT, r"'\1", regex=True)
     safe.columns = table.columns.astype("str").str.replace(_NOT_TAKEN_AS_TEXT, r"'\1", regex=True)
-    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n").encode("utf-8-sig")
+    text = safe.to_csv(index=False, header=is_first_part, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n")
+    return text.encode("utf-8-sig" if is_first_part else "utf-8")
 
 
 def table_html(table: DataFrame, most_rows: int = 50) -> Markup:

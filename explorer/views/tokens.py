@@ -90,6 +90,8 @@ class _Painter:
             columns = (column[:_MOST_CHIPS].tolist() for column in (chosen, tokens.ids[chosen], tokens.kinds[chosen]))
             for index, token_id, kind in zip(*columns, strict=True):
                 look = f"c{colour(index)} {_KIND_LOOKS[kind]}{'' if index in kept else ' cut'}"
+                if self.style.token_looks:
+                    look = " ".join([look, *self.style.token_looks(index)])
                 painting.chips.append(self._chip(base + index, token_id, tokens.pieces[token_id], look, type_id))
             painting.chips += and_more(len(chosen) - _MOST_CHIPS)
 

@@ -13,6 +13,8 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 from playwright.sync_api import expect
 
+from explorer.ui.navigation import GROUPS
+
 expect.set_options(timeout=20_000)
 
 COMMAND = [sys.executable, "-m", "explorer.cli"]
@@ -111,7 +113,10 @@ class Visit:
         return self.settle()
 
     def switch_to(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        if group := next(name for name, pages in GROUPS.items() if title.lower() in pages):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=group, visible=True).click()
+        links = self.page.get_by_test_id("stTopNavDropdownLink" if group else "stTopNavLink")
+        links.filter(has_text=title, visible=True).first.click()
         return self.settle()
 
     def _open_picker(self):

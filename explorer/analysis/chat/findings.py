@@ -73,6 +73,9 @@ def _in_tokens(conversation: Conversation, chat: RenderedChat) -> Iterator[Findi
         if len(positions):
             chars = dict.fromkeys(text[position] for position in positions[:1000].tolist())
             yield _finding(code, f"The text holds {quoted(chars)}.", around(positions[0], positions[0] + 1))
+    if (facts := segmentation.tokenizer.outline.facts) and 0 < (facts.context_length or 0) < segmentation.count:
+        message = f"It has {segmentation.count:,} tokens, and the model's context holds {facts.context_length:,}."
+        yield Finding("too-long", "warning", message, "Shorten the conversation, or split it.")
     has_answer = any(message["role"] == ASSISTANT for message in conversation.messages)
     if has_answer and chat.rendering.trained is not None and not chat.marks.trained.any():
         yield _finding("nothing-trained", "No token of the answers is trained on.")

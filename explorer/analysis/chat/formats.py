@@ -22,6 +22,10 @@ type TemplateChoice = str | os.PathLike[str] | None  # a name, a template's text
 PLAIN, DEFAULT, _FOR_TOOLS = "plain", "default", "tool_use"
 
 
+class TemplateText(str):
+    """It is never taken for a name or a path, so a visitor's text cannot open the server's files."""
+
+
 class NoTemplateError(ExplorerError):
     """Each front words its own way to choose one."""
 
@@ -56,6 +60,11 @@ def default_name(tokenizer: Tokenizer, has_tools: bool = False) -> str | None:
     return next((name for name in (_FOR_TOOLS if has_tools else DEFAULT, DEFAULT) if name in names), None)
 
 
+def fallback_template(tokenizer: Tokenizer) -> TemplateText | None:
+    """For a screen that says what it shows: None if the model has a default, or else its first or the plain one."""
+    return None if default_name(tokenizer) else TemplateText(next(iter(templates_of(tokenizer).values())))
+
+
 def chat_format(tokenizer: Tokenizer, template: TemplateChoice = None) -> ChatFormat:
     source, source_with_tools = (_source(tokenizer, template, has_tools) for has_tools in (False, True))
     templates_pool().start()  # it imports transformers while another worker builds the tokenizer
@@ -86,6 +95,8 @@ def _source(tokenizer: Tokenizer, template: TemplateChoice, has_tools: bool) -> 
             raise NoTemplateError(cause, "Name one as `template`.")
         remedy = f'Load the model\'s folder rather than one file, give a `template`, or pass template="{PLAIN}".'
         raise NoTemplateError(f"{tokenizer.name} has no chat template.", remedy)
+    if isinstance(template, TemplateText):
+        return _checked(str(template))
     if not isinstance(template, str | os.PathLike):
         raise ExplorerError(f"A template is a name, a text or a path, and not {type(template).__name__}.")
     if isinstance(template, str) and (template in named or "{{" in template or "{%" in template):

@@ -17,6 +17,7 @@ class TemplateError(ExplorerError):
     """The template cannot be compiled, or it fails on a conversation."""
 
     line: int | None = None  # of the template, from 1
+    source_line = ""  # the beginning of that line
     is_syntax_error = False
 
 

@@ -89,11 +89,12 @@ class Chat(Displayable, view="chat.tokens:chat_html"):
         """The most severe first."""
         return findings_of(self.conversation, self.rendered, self.examined)
 
-    def caveat(self, earlier: Segmentation | None = None) -> str | None:
+    @cached_property
+    def caveat(self) -> str | None:
         """A sentence, where the model's files by themselves give this text other ids than transformers does."""
         if self.format.tokenizer.key == self.tokenizer.key:
             return self.format.caveat
-        by_files = earlier.edited(self.text) if earlier else segment(self.tokenizer, self.text, False)
+        by_files = segment(self.tokenizer, self.text, False)
         if by_files.ids == self.ids:
             return None
         return (

@@ -1,10 +1,13 @@
 """Batch by batch, from texts or from conversations to the ledger."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.chat.formats import ChatFormat
+from explorer.analysis.chat.formats import ChatFormat, TemplateChoice, chat_format
 from explorer.analysis.chat.template_findings import bos_ids, leading_ids
 from explorer.analysis.chat.worker.batches import RenderedBatch, render_batch
 from explorer.analysis.dataset.ledger import UNKNOWN, Ledger
@@ -12,7 +15,8 @@ from explorer.analysis.dataset.worker.batch import count_chats, count_texts
 from explorer.analysis.segmentation.result import segment
 from explorer.arrays import Bools, Ints, edges_of
 from explorer.corpus.conversations import Schemas
-from explorer.corpus.rows import RowBatch
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.rows import RowBatch, row_batches
 from explorer.tokenizer.boundaries.chunks import Tail
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pieces import utf8
@@ -80,3 +84,42 @@ class ChatCounter:
 def _repeats_bos(tokenizer: Tokenizer, first: Ints, second: Ints) -> Bools:
     repeats: Bools = np.isin(first, bos_ids(tokenizer)) & (first == second)
     return repeats
+
+
+class CountingStep(NamedTuple):
+    work: Callable[[], object]
+    progress: float | None  # once it is done
+
+
+@dataclass
+class Counters:
+    """Each is made when it is first needed: texts need no template, and conversations no post-processor."""
+
+    tokenizer: Tokenizer
+    add_special_tokens: bool
+    template: TemplateChoice
+    tools: Schemas | None
+    variables: dict[str, object]
+
+    @cached_property
+    def texts(self) -> TextCounter:
+        return TextCounter(self.tokenizer, self.add_special_tokens)
+
+    @cached_property
+    def chats(self) -> ChatCounter:
+        return ChatCounter(chat_format(self.tokenizer, self.template), self.tools, self.variables)
+
+    def steps(self, corpus: Corpus, prefix: str, ledger: Ledger) -> Iterator[CountingStep]:
+        """It reads and renders as it is iterated, and leaves the encoding to the steps."""
+
+        def add(batch: RowBatch, part: RenderedBatch | None, is_first: bool) -> None:
+            if is_first:
+                ledger.begin(batch, prefix)
+            if part:
+                self.chats.add(part, ledger)
+            else:
+                self.texts.add(batch, ledger)
+
+        for batch in corpus.read(row_batches):
+            for index, part in enumerate(self.chats.rendered(batch) if batch.are_chats else [None]):
+                yield CountingStep(partial(add, batch, part, index == 0), batch.progress)

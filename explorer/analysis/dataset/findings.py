@@ -26,6 +26,9 @@ class RowFinding(Finding):
         numbers: list[int] = self.row_numbers.tolist()
         return numbers
 
+    def has(self, place: int) -> bool:
+        return bool(self.places[self.places.searchsorted(place) :][:1].tolist() == [place])
+
 
 def row_finding(code: str, noted: Noted, row_numbers: Ints, tokenizer: Tokenizer) -> RowFinding:
     (severity, consequence, remedy), places = PROBLEMS[code], noted.places

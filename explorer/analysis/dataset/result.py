@@ -24,7 +24,7 @@ _PERCENTILES = {"p95": 95, "p99": 99, "max": 100}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Count(Displayable, view="dataset:count_body"):
+class Count(Displayable, view="dataset.report:count_body"):
     tokenizer: Tokenizer
     read: Reading
     max_length: int | None

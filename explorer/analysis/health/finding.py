@@ -87,7 +87,7 @@ TITLES = {
     "lost-characters": "Characters are lost",
     "unknown-characters": "Characters are unknown",
     "row-rejected": "Rows cannot be rendered",
-    "too-long": "Rows are too long",
+    "too-long": "Over the maximum length",
     "missing-pair-template": "The post-processor has no pair template",
     "refused-file": "The library refuses this file",
     "refused-by-0.23": "tokenizers 0.23 refuses this file",

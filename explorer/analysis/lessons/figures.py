@@ -1,4 +1,4 @@
-"""The figures that a lesson can quote. To offer another, add a line to one of the three tables."""
+"""The figures that a lesson can quote. To offer another, add a line to one of the four tables."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from explorer.analysis.chat.formats import chat_format, fallback_template
+from explorer.analysis.chat.result import Chat, chat_from_json
 from explorer.analysis.corpus.languages import passage, passage_corpora, premiums
 from explorer.analysis.lessons.prose import Figure
 from explorer.analysis.segmentation.result import Segmentation, segment
@@ -69,6 +71,10 @@ LANGUAGE_FIGURES: dict[str, Callable[[Tokenizer, str], Value]] = {
     "english": lambda tokenizer, _: Quantity(segment(tokenizer, sentence_in("English"), False).count, "token"),
     "premium": _premium,
 }
+CHAT_FIGURES: dict[str, Callable[[Chat], int | None]] = {
+    "template": lambda chat: chat.template_tokens,
+    "trained": lambda chat: chat.trained_tokens,
+}
 
 
 def _excerpt(whole: Segmentation, start: int, end: int) -> Segmentation | None:
@@ -92,10 +98,16 @@ def _quoted(tokenizer: Tokenizer, quote: str, example: str) -> Segmentation:
 
 
 def work_out(
-    figures: Iterable[Figure], shown: Sequence[Tokenizer], typed: str, language: str | None = None, example: str = ""
+    figures: Iterable[Figure],
+    shown: Sequence[Tokenizer],
+    typed: str,
+    language: str | None = None,
+    example: str = "",
+    is_chat: bool = False,
 ) -> dict[Figure, Value]:
     """`example` is the lesson's own, and `typed` is what its box holds now."""
-    in_box = cache(lambda tokenizer: segment(tokenizer, typed, add_special_tokens=False))
+    as_chat = cache(lambda each: chat_from_json(each, chat_format(each, fallback_template(each)), typed))
+    in_box = cache(lambda each: as_chat(each).segmentation if is_chat else segment(each, typed, False))
 
     def value(figure: Figure) -> Value:
         tokenizer = shown[figure.tokenizer - 1]
@@ -103,6 +115,9 @@ def work_out(
             return TOKENIZER_FIGURES[figure.name](tokenizer)
         if language and figure.name in LANGUAGE_FIGURES:
             return LANGUAGE_FIGURES[figure.name](tokenizer, language)
+        if figure.name in CHAT_FIGURES:
+            number = CHAT_FIGURES[figure.name](as_chat(tokenizer))
+            return "" if number is None else Quantity(number, "token")
         if figure.text is None:
             return FIGURES[figure.name](in_box(tokenizer))
         if figure.name == "input":  # a model's input is a whole text

@@ -8,12 +8,13 @@ from difflib import get_close_matches
 
 from explorer import limits
 from explorer.analysis.corpus.languages import passage
-from explorer.analysis.lessons.figures import FIGURES, LANGUAGE_FIGURES, TOKENIZER_FIGURES
+from explorer.analysis.lessons.figures import CHAT_FIGURES, FIGURES, LANGUAGE_FIGURES, TOKENIZER_FIGURES
 from explorer.analysis.lessons.prose import Figure, Prose, figures_in, parse_prose
+from explorer.corpus.conversations import read_conversation
 from explorer.errors import ExplorerError, about
 from explorer.tokenizer.sources import hub_address
 
-VIEWS = ("tokens", "steps", "training")
+VIEWS = ("tokens", "steps", "training", "chat")
 _REQUIRED = ("title", "intro", "question")
 _KEYS = (*_REQUIRED, "outro", "example", "language", "view", "tokenizers", "offer")
 
@@ -58,6 +59,9 @@ def parse_lesson(slug: str, data: bytes) -> Lesson:
         raise ExplorerError('"offer" must be a name on the Hub, such as "openai-community/gpt2".')
     if lesson.view == "training" and (unused := sorted(given.keys() & {"tokenizers", "offer", "language"})):
         raise ExplorerError("A training lesson makes its own tokenizer from its example.", f'Remove "{unused[0]}".')
+    if lesson.view == "chat":
+        with about('In "example"'):
+            read_conversation(lesson.example)
     for figure in lesson.figures:
         _check_figure(figure, lesson)
     return lesson
@@ -105,7 +109,9 @@ def _tokenizers(given: object) -> tuple[str, ...]:
 
 
 def _check_figure(figure: Figure, lesson: Lesson) -> None:
-    _check_choice("figure", figure.name, [*FIGURES, *TOKENIZER_FIGURES, *LANGUAGE_FIGURES])
+    _check_choice("figure", figure.name, [*FIGURES, *TOKENIZER_FIGURES, *LANGUAGE_FIGURES, *CHAT_FIGURES])
+    if figure.name in CHAT_FIGURES and lesson.view != "chat":
+        raise ExplorerError(f'The figure {{{figure.name}}} needs a lesson with view = "chat".')
     if figure.name in LANGUAGE_FIGURES and lesson.language is None:
         raise ExplorerError(f'The figure {{{figure.name}}} needs a lesson with a "language".')
     if figure.text is not None and figure.name not in FIGURES:

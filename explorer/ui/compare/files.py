@@ -72,7 +72,7 @@ def _take(current: TabState, purpose: Purpose, arrived: Callable[[], object], up
             name = _distinct_file_name(upload.name, current.store.files(purpose))
             try:
                 with about(upload.name):
-                    current.store.add_file(purpose, _examined(name, upload))
+                    current.store.add_file(purpose, _examined(name, upload, purpose))
             except ExplorerError as error:
                 current.tell("error", str(error))
 
@@ -86,10 +86,10 @@ def _distinct_file_name(name: str, files: Sequence[UploadedCorpus]) -> str:
     return distinct_name(stem, taken) + dot + ending
 
 
-def _examined(name: str, upload: Upload) -> UploadedCorpus:
+def _examined(name: str, upload: Upload, purpose: Purpose) -> UploadedCorpus:
     """A file that cannot be read stays in the list with its problem, so that the report tells of it too."""
     try:
-        return examined(name, upload.data)
+        return examined(name, upload.data, by_rows=purpose == "dataset")
     except (ExplorerError, InternalError) as error:
         return UploadedCorpus(CorpusFile(name, b""), problem=str(error))
 

@@ -1,5 +1,6 @@
 """A lesson's live example, and the figures that follow what is typed in it."""
 
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from inspect import getsource
@@ -12,9 +13,12 @@ from explorer.analysis.corpus.languages import passage
 from explorer.analysis.lessons.figures import Value, sentence_in, work_out
 from explorer.analysis.lessons.lesson import Lesson
 from explorer.analysis.lessons.prose import Figure
+from explorer.errors import ExplorerError
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.recipe import Recipe
+from explorer.ui.chat.editor import chat_editor
 from explorer.ui.controls import buttons, first_of, in_a_row, menu, remembered
+from explorer.ui.drafts import Draft
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown
 from explorer.ui.session import tab_state
@@ -32,6 +36,7 @@ class Shown(NamedTuple):
     text: str | None  # None while it is too long
     example: str
     language: str | None = None
+    is_chat: bool = False
 
 
 def _box_for(example: str) -> str:
@@ -40,6 +45,10 @@ def _box_for(example: str) -> str:
 
 def show_tokens(lesson: Lesson, names: list[str]) -> Shown:
     tokenizers = tuple(map(tab_state().store.get, names))
+    if lesson.view == "chat":
+        box = _box_for(lesson.example)
+        tab_state().drafts.setdefault(box, Draft.of_example(lesson.example)).show_example(lesson.example)
+        return Shown(tokenizers, chat_editor(names[:2], box).text, lesson.example, is_chat=True)
     with st.container(gap="xsmall"):
         language = _choose_language(lesson) if lesson.language else None
         stepped = _choose_stepped(lesson, tokenizers) if lesson.view == "steps" else None
@@ -96,7 +105,7 @@ def offer_code(lesson: Lesson, shown: Shown) -> None:
 
 def figures_of(lesson: Lesson, shown: Shown) -> dict[Figure, Value]:
     """Empty, after a message, if a tokenizer cannot handle the text."""
-    with errors_shown():
+    with suppress(ExplorerError) if shown.is_chat else errors_shown():  # the chat editor shows its own
         return _worked_out(tuple(lesson.figures), shown)
     return {}
 
@@ -105,4 +114,4 @@ def figures_of(lesson: Lesson, shown: Shown) -> dict[Figure, Value]:
 def _worked_out(figures: tuple[Figure, ...], shown: Shown) -> dict[Figure, Value]:
     if shown.text is None or not shown.tokenizers:
         return {}
-    return work_out(figures, shown.tokenizers, shown.text, shown.language, shown.example)
+    return work_out(figures, shown.tokenizers, shown.text, shown.language, shown.example, shown.is_chat)

@@ -1,17 +1,12 @@
 // Live typing. Python works out everything; this sends it edits and paints its replies.
-//
-// One message is in flight at a time, and keys pressed meanwhile travel together in the next one. So replies cannot
-// overtake each other, and a slow server is never sent a backlog.
+import { Exchange } from "./exchange.js";
 import { cellsBetween, mark, mount as linkOnHover } from "./hover.js";
 import { wireInspection } from "./inspect.js";
-import { Panel, setHtml } from "./panel.js";
-import { TextBox, codePoints } from "./text-box.js";
+import { setHtml } from "./panel.js";
+import { BOX, TextBox, codePoints } from "./text-box.js";
 import { TOOLBAR, wireToolbar } from "./toolbar.js";
 
-const PAUSE_MS = 300;
 const POLL_MS = 200;
-const SPARE_ROWS = 3;
-const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"';
 const MARKUP = `
   <textarea data-testid="text-input" aria-label="Text to tokenize" placeholder="Type or paste any text" ${BOX}></textarea>
   <textarea class="second" aria-label="Second text" placeholder="The second text" ${BOX}></textarea>
@@ -26,12 +21,11 @@ const MARKUP = `
   <div class="round-trip"></div>
   <div class="legend"></div>`;
 
-export class Live {
+export class Live extends Exchange {
   // host: { send(message) -> Promise of the reply, and optionally paused(), open(target) }
   constructor(root, host, data, draft) {
-    Object.assign(this, { root, host, data, draft, panels: [], known: null, queue: Promise.resolve() });
-    root.innerHTML = MARKUP;
-    this.find = (selector) => root.querySelector(selector);
+    super(root, host, MARKUP);
+    Object.assign(this, { data, draft });
     this.box = new TextBox(this.find("textarea"), draft, () => this.edited());
     this.box.show(0);
     this.place = { position: 0 };
@@ -57,12 +51,7 @@ export class Live {
     this.data = data;
     this.root.className = `tx ${data.look}${comparing ? " comparing" : ""}`;
     this.find(".panels").classList.toggle("several-panels", comparing);
-    while (this.panels.length > data.tokenizers.length) this.panels.pop().element.remove();
-    while (this.panels.length < data.tokenizers.length) {
-      this.panels.push(new Panel((panel) => this.scrolled(panel)));
-      this.find(".panels").append(this.panels.at(-1).element);
-    }
-    for (const panel of this.panels) setHtml(panel.caveats, "");
+    this.showPanels(data.tokenizers.length);
     this.closeCard();
     this.refresh();
   }
@@ -112,57 +101,6 @@ export class Live {
     for (const panel of this.panels) if (panel !== source) panel.show(place.position, place.offset);
   }
 
-  // The server has forgotten the text, as after a new connection.
-  resend() {
-    this.known = null;
-    this.refresh();
-  }
-
-  complain(message) {
-    Object.assign(this.find(".trouble"), { textContent: message ?? "", hidden: !message });
-  }
-
-  inTurn(task) {
-    const result = this.queue.then(task);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
-  async send(message) {
-    const reply = await this.host.send(message);
-    if (reply.error) throw Error(reply.error);
-    return reply;
-  }
-
-  ask(question) {
-    return this.inTurn(() => this.send(question));
-  }
-
-  refresh() {
-    clearTimeout(this.pause);
-    this.ids = null;
-    this.turn = {};
-    for (const each of this.root.querySelectorAll(".round-trip, .caveats")) each.classList.add("stale");
-    if (this.waiting) return;
-    this.waiting = true;
-    this.inTurn(async () => {
-      this.waiting = false;
-      const slow = setTimeout(() => this.root.classList.add("stale"), 100);
-      try {
-        await this.update();
-        this.complain(null);
-        this.root.classList.remove("stale");
-      } catch (error) {
-        this.known = null;
-        this.complain(error.message);
-        this.root.classList.add("stale");
-      } finally {
-        clearTimeout(slow);
-        if (!this.waiting) this.pause = setTimeout(() => this.paused(), PAUSE_MS);
-      }
-    });
-  }
-
   async update() {
     const { data, place } = this;
     const { text, options } = this.draft;
@@ -177,7 +115,7 @@ export class Live {
       bare: data.tokenizers.length > 1 || data.look.includes("compact"),
       position: place.position,
       step: place.step,
-      ...(this.viewport ?? { rows: 14, columns: 100 }),
+      ...this.viewport,
     });
     this.known = text;
     this.mayHaveCaveats = reply.mayHaveCaveats;
@@ -200,9 +138,7 @@ export class Live {
   // Work that can wait for a pause in the typing.
   async paused() {
     const { view } = this.panels[0];
-    const { fontSize, lineHeight, maxHeight } = getComputedStyle(view);
-    const rows = Math.ceil(parseFloat(maxHeight) / parseFloat(lineHeight)) + SPARE_ROWS;
-    this.viewport = { rows, columns: Math.ceil(view.clientWidth / (0.6 * parseFloat(fontSize))) };
+    this.viewport = this.panels[0].viewport();
     if (this.unannounced) this.host.paused?.();
     this.unannounced = false;
     const verdict = this.find(".round-trip");

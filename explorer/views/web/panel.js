@@ -3,6 +3,7 @@ import { bringIntoView, cellsOf } from "./hover.js";
 import { joinLetters } from "./joining.js";
 
 const PIXELS_PER_CHARACTER = 0.5;
+const SPARE_ROWS = 3;
 
 // Replaces only the children whose HTML changed, so that the rest keep their layout.
 function patch(parent, next) {
@@ -64,6 +65,13 @@ export class Panel {
     setHtml(this.notes, content.notes);
     this.view.dataset.count = content.count ?? "";
     this.view.dataset.chars = chars;
+  }
+
+  // How much text fits in it.
+  viewport() {
+    const { fontSize, lineHeight, maxHeight } = getComputedStyle(this.view);
+    const rows = Math.ceil(parseFloat(maxHeight) / parseFloat(lineHeight)) + SPARE_ROWS;
+    return { rows, columns: Math.ceil(this.view.clientWidth / (0.6 * parseFloat(fontSize))) };
   }
 
   cellAt(position) {

@@ -1,5 +1,7 @@
 // The text being edited. A textarea turns CR LF into LF, so the exact text is kept beside it.
 
+export const BOX = 'spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"';
+
 const shownForm = (text) => text.replace(/\r\n?/g, "\n");
 
 export const codePoints = (text) => text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);

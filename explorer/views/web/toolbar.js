@@ -1,4 +1,5 @@
 // The controls above the token view: what to show, and what to copy, save or open.
+import { linkWith, wireMenus } from "./menus.js";
 import { copy, saveFile } from "./taking.js";
 
 export const TOOLBAR = `
@@ -30,31 +31,15 @@ export const TOOLBAR = `
     <input type="file" hidden data-testid="text-file">
   </div>`;
 
-async function readText(file, mostChars) {
-  if (file.size > 4 * mostChars) throw Error(`This file is over the limit of ${mostChars.toLocaleString("en")} characters.`);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-  } catch {
-    throw Error("This file is not UTF-8 text. Save it as UTF-8 and open it again.");
-  }
-}
-
-function link({ linkQuery, linkChars, defaultOptions }, { text, options }) {
-  const isShown = (name) => options[name] !== defaultOptions[name] && (name !== "second" || options.paired);
-  const query = new URLSearchParams([["text", text], ...Object.entries(options).filter(([name]) => isShown(name))]);
-  const address = `${location.origin}${location.pathname}?${linkQuery}&${query}`;
-  if (address.length > linkChars) throw Error("This text is too long for a link. Share it as a file.");
-  return address;
+function link(data, { text, options }) {
+  const isShown = (name) => options[name] !== data.defaultOptions[name] && (name !== "second" || options.paired);
+  return linkWith(data, [["text", text], ...Object.entries(options).filter(([name]) => isShown(name))]);
 }
 
 // Returns a function that shows the options as they are.
 export function wireToolbar(root, live) {
   const toolbar = root.querySelector(".toolbar");
-  const picker = toolbar.querySelector("[type=file]");
   const { options } = live.draft;
-  const closeMenus = (except) => {
-    for (const menu of toolbar.querySelectorAll(".menu")) menu.open &&= menu === except;
-  };
   const reflect = () => {
     for (const box of toolbar.querySelectorAll("[type=checkbox]")) box.checked = options[box.name];
     for (const button of toolbar.querySelectorAll("[data-chips]")) button.ariaPressed = button.dataset.chips === options.chips;
@@ -63,11 +48,6 @@ export function wireToolbar(root, live) {
     options[name] = value;
     live.optionsChanged();
   };
-  const attempt = async (action) => {
-    const flash = toolbar.querySelector(".flash");
-    flash.textContent = (await action().catch((error) => live.complain(error.message))) ?? "";
-    setTimeout(() => (flash.textContent = ""), 6000);
-  };
   const exported = async (form) => (await live.ask({ ask: form })).content;
   // Safari allows copying only during the click itself, so the ids are fetched as the menu opens.
   const prepareIds = () => {
@@ -75,7 +55,6 @@ export function wireToolbar(root, live) {
     exported("ids").then((content) => (ids.content = content), () => {});
   };
   const actions = {
-    open: async () => picker.click(),
     ids: async () => (await copy(live.ids?.content ?? (await exported("ids"))), "Ids copied."),
     link: async () => (await copy(link(live.data, live.draft)), live.data.linkNote),
     csv: async () => saveFile(new Blob([await exported("csv")]), "tokens.csv"),
@@ -86,14 +65,9 @@ export function wireToolbar(root, live) {
     if (target.matches(".saving > summary") && live.panels.length === 1) prepareIds();
     if ("chips" in target.dataset) change("chips", target.dataset.chips);
     if (target.dataset.step) live.step(+target.dataset.step);
-    if (target.dataset.action) attempt(actions[target.dataset.action]);
   });
-  toolbar.addEventListener("change", ({ target }) => {
-    if (target !== picker) return change(target.name, target.checked);
-    attempt(async () => live.replaceText(await readText(picker.files[0], live.data.mostChars))).then(() => (picker.value = ""));
-  });
-  root.addEventListener("click", ({ target }) => closeMenus(target.dataset.action ? null : target.closest(".menu")));
-  root.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+  toolbar.addEventListener("change", ({ target }) => target.name && change(target.name, target.checked));
+  wireMenus(live, actions, (text) => live.replaceText(text));
   toolbar.querySelector("[data-action=link]").hidden = !live.data.linkChars;
   return reflect;
 }

@@ -57,7 +57,7 @@ def render_batch(
         for code, sentence in found:
             problems.setdefault(code, Flagged([], sentence)).indices.append(index)
         renderings.append(rendering)
-        if (size := size + len(rendering.text)) > 2 * BATCH_CHARS:
+        if (size := size + len(rendering.text)) > BATCH_CHARS:
             break
     return RenderedBatch(
         "".join(each.text for each in renderings),

@@ -1,5 +1,6 @@
 """Run a template with the renderer of transformers, in its sandbox, and word its failures."""
 
+import re
 import traceback
 from collections.abc import Mapping
 from typing import cast
@@ -23,7 +24,7 @@ def checked_outline(source: str) -> TemplateOutline:
     except MemoryError:
         raise
     except Exception as error:
-        raise _failure(error, is_syntax_error=True) from None
+        raise _failure(source, error, is_syntax_error=True) from None
 
 
 def run_template(
@@ -46,7 +47,7 @@ def run_template(
     except MemoryError:
         raise
     except Exception as error:  # a template can make Python raise anything
-        failure = _failure(error)
+        failure = _failure(source, error)
         failure.remedy = _remedy(error, chat)
         raise failure from None
     if len(text) > limits.TEXT_CHARS:
@@ -56,7 +57,7 @@ def run_template(
     return text, cast(list[Span], marked[0] if marked else [])
 
 
-def _failure(error: Exception, is_syntax_error: bool = False) -> TemplateError:
+def _failure(source: str, error: Exception, is_syntax_error: bool = False) -> TemplateError:
     if isinstance(error, jinja2.TemplateSyntaxError):
         line, message, is_syntax_error = cast(int | None, error.lineno), error.message or "", True
     else:
@@ -70,6 +71,8 @@ def _failure(error: Exception, is_syntax_error: bool = False) -> TemplateError:
     place = f" at line {line:,}" if line else ""
     failure = TemplateError(f"The template {outcome}{place}: {printable(clipped(message, 300)).rstrip('.')}.")
     failure.line, failure.is_syntax_error = line, is_syntax_error
+    if line:
+        failure.source_line = clipped("".join(re.split(r"\r\n?|\n", source)[line - 1 : line]).strip(), 200)
     return failure
 
 

@@ -11,7 +11,7 @@ from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.batches import encode_groups
 from explorer.tokenizer.boundaries.chunks import ChunkedBatch
 
-_CHARS_A_GROUP = 200_000
+_CHARS_A_GROUP = 400_000
 
 
 class EncodedBatch[T: EncodedRows]:

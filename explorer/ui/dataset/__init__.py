@@ -1,0 +1,1 @@
+"""The Dataset page's parts: `counting.py` gets the count, and `results.py` shows it."""

@@ -1,0 +1,1 @@
+"""A dataset's count: `wording.py` has its sentences, `report.py` its HTML, and `exports.py` its files."""
