@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(params=BUNDLED)
 def bundled(request):
-    """Each of the eight bundled tokenizers."""
+    """Each of the bundled tokenizers."""
     return explorer.load(request.param)
 
 

@@ -22,7 +22,7 @@ from explorer.outputs import Output
 from explorer.paths import user_path
 from explorer.terminal import harmless
 from explorer.views.dataset.exports import count_record, rows_csv
-from explorer.views.dataset.wording import cutoff_phrases, length_phrases, row_names, total_phrases
+from explorer.views.dataset.wording import cutoff_phrases, length_figures, row_names, total_phrases
 from explorer.views.marks import label
 from explorer.views.tables import csv_bytes
 
@@ -133,7 +133,7 @@ def report_lines(counted: Count) -> list[str]:
     groups = counted.token_uses.groups
     commonest = (f"{label(entry.text, 24)} ×{uses:,}" for entry, uses in groups["commonest"].shown[:_MOST_TOKENS_NAMED])
     facts = {
-        "Lengths": ", ".join(length_phrases(counted)),
+        "Lengths": ", ".join(f"{name} {value}" for name, value in length_figures(counted).items()),
         f"At {counted.max_length or 0:,} tokens": ", ".join(cutoff_phrases(counted)),
         "Commonest": "  ".join(commonest),
         "Vocabulary": ", ".join(f"{len(groups[name].ids):,} {words}" for name, words in _GROUP_WORDS.items()),

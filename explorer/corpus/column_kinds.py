@@ -13,7 +13,7 @@ USUAL_NAMES = ("text", "content", "document", "sentence", "body")
 _TEXT_NAMES = re.compile(
     "text|content|document|sentence|body|review|comment|message|tweet|post|article|abstract|summary|description|title"
     "|paragraph|passage|context|question|answer|prompt|completion|response|instruction|input|output|query|premise"
-    "|hypothesis|caption|transcript|transcription|utterance|story|sequence|line|phrase"
+    "|hypothesis|caption|transcript|transcription|utterance|story|sequence|line|phrase|messages|conversations?"
 )
 _OTHER_NAMES = re.compile(
     "ids?|uu?id|guid|key|index|idx|hash|sha|md|checksum|labels?|class|category|type|tags?|sentiment|genre|topic|split"

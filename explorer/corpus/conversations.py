@@ -77,7 +77,8 @@ def read_conversation(text: str) -> Conversation:
         record = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            raise ExplorerError(f"Another conversation begins at line {error.lineno:,}.", "Give one row.") from None
+            remedy = "Keep one row of the dataset. On the command line, choose it with --row."
+            raise ExplorerError(f"More follows the conversation, at line {error.lineno:,}.", remedy) from None
         place = f"line {error.lineno:,}, column {error.colno:,}"
         raise ExplorerError(f"The conversation is not valid JSON at {place} ({error.msg}).") from None
     except RecursionError:

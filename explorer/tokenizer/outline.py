@@ -34,6 +34,7 @@ class ModelFacts(NamedTuple):
 class OffsetRules(NamedTuple):
     """Where the library's offsets are not a token's own characters."""
 
+    drops_spaces: bool  # whether it cuts words at spaces and discards those, so that each ▁ is an inserted one
     trims_spaces: bool  # the post-processor's `trim_offsets`
     strip_left: tuple[int, ...]  # the added tokens that swallow whitespace
     strip_right: tuple[int, ...]

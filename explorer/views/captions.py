@@ -42,9 +42,7 @@ _BLANK = Markup("&nbsp;" * 3)
 def legend_html(looks: Collection[str]) -> Markup:
     """An entry for each look that is in use."""
     return spaced(
-        html(
-            t'<span class="entry of-{look}"><span class="t {_sample_classes(look)}">&nbsp;&nbsp;&nbsp;</span> {meaning}</span>'
-        )
+        html(t'<span class="entry of-{look}"><span class="t {_sample_classes(look)}">{_BLANK}</span> {meaning}</span>')
         for look, meaning in _LEGEND.items()
         if look in looks
     )

@@ -104,7 +104,7 @@ def test_the_report_opens_with_no_server(visit, tmp_path):
     expect(visit.view).to_have_text("typed just now")
 
 
-@pytest.mark.parametrize("names", [BUNDLED[:2], BUNDLED[2:]], ids=["two", "six"])
+@pytest.mark.parametrize("names", [BUNDLED[:2], BUNDLED[-6:]], ids=["two", "six"])
 def test_every_bundled_tokenizer_fills_every_section(visit, names):
     visit.open("compare", tokenizer=names, text="")
     for section, table in {"Vocabulary": "overlap-matrix", "Corpus": "corpus-summary", "Languages": "premiums"}.items():

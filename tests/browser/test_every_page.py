@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from explorer.paths import ROOT
-from explorer.ui.navigation import PAGES
+from explorer.ui.navigation import GROUPS, PAGES
 from tests.tokenizer_files import BUNDLED, added, bpe, tokenizer_file
 
 pytestmark = pytest.mark.browser
@@ -42,7 +42,8 @@ def errors(visit):
 def test_a_cold_deep_link_opens_the_page_with_the_whole_menu(visit, page):
     visit.open(page)
     expect(visit.page).to_have_title(f"{page.capitalize()} · Tokenizer Explorer")
-    expect(visit.page.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_text([*map(str.capitalize, PAGES)])
+    bar = visit.page.locator("[data-testid=stTopNavLink], [data-testid=stTopNavSection]").filter(visible=True)
+    expect(bar).to_contain_text([*map(str.capitalize, GROUPS[""]), *filter(None, GROUPS)])
     expect(
         visit.main.locator(".t, .tx td, [data-testid=stMetric], .tx p").filter(visible=True).first
     ).to_be_in_viewport()
@@ -52,7 +53,7 @@ def test_a_cold_deep_link_opens_the_page_with_the_whole_menu(visit, page):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_no_page_is_broken_with_a_bundled_tokenizer(visit, name):
     visit.open(tokenizer=name)
-    for page in list(PAGES)[1:]:
+    for page in PAGES[1:]:
         visit.switch_to(page.capitalize())
         expect(visit.page).to_have_title(f"{page.capitalize()} · Tokenizer Explorer")
         assert not errors(visit.settle()), page
@@ -101,6 +102,14 @@ def test_a_phone_needs_no_sideways_scrolling(new_visit, page):
     visit = new_visit(viewport={"width": 390, "height": 800}, has_touch=True)
     for _ in views_of(visit, page):
         assert visit.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_phone_reaches_every_page_from_the_menu(new_visit):
+    visit = new_visit(viewport={"width": 390, "height": 800}, has_touch=True).open()
+    visit.page.get_by_test_id("stExpandSidebarButton").click()
+    links = visit.page.get_by_test_id("stSidebarNavLink")
+    expect(links).to_have_text([*map(str.capitalize, PAGES)])
+    expect(links.last).to_be_in_viewport()
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="run `npm install` first")

@@ -56,7 +56,9 @@ def _in_tokens(conversation: Conversation, chat: RenderedChat) -> Iterator[Findi
     tokens = segmentation.alignment
 
     def around(start: int, end: int) -> str:
-        return text[max(start - _AROUND, 0) : end + _AROUND]
+        first, last = tokens.starts.searchsorted([start - _AROUND, end + _AROUND])
+        edges = [*tokens.starts[first : last + 1].tolist(), start, end]  # so that no token is cut in two
+        return text[min(edges) : len(text) if last == len(tokens.starts) else max(edges)]
 
     first = tokens.ids[:2].tolist()
     if any(first == [bos, bos] for bos in bos_ids(segmentation.tokenizer)):

@@ -10,7 +10,7 @@ type Span = tuple[int, int]
 
 ASSISTANT = "assistant"
 # Such as <|im_start|>, <｜User｜>, <start_of_turn>, </s> and [INST].
-MARKER = r"<[|｜][^\s<>]{1,60}>|<[^\s<>]{1,60}\|>|(?<!<)</?[A-Za-z][\w:]{0,40}>|\[/?[A-Z][A-Z_]{1,30}\]"
+MARKER = r"<[|｜][^\s<>]{1,60}>|<[^\s<>]{1,60}\|>|(?<!<)</?[A-Za-z][\w:]{0,40}>|\[(?:/?[A-Z][A-Z_]{1,30}|\|\w+\|)\]"
 
 
 class TemplateError(ExplorerError):

@@ -46,7 +46,7 @@ def spans_of(renderings: Sequence[Rendering]) -> ChatSpans:
 
 
 def token_marks(tokens: Alignment, spans: ChatSpans, rules: OffsetRules, template: str) -> TokenMarks:
-    starts, ends = tokens.starts, np.maximum(tokens.ends, tokens.starts + 1)  # an inserted ▁ goes with what follows
+    starts, ends = _with_inserted_spaces_moved(tokens, rules)
     from_message, trained = (
         _overlapping(starts, ends, spans.from_messages),
         _overlapping(starts, ends, spans.worked_out),
@@ -54,6 +54,16 @@ def token_marks(tokens: Alignment, spans: ChatSpans, rules: OffsetRules, templat
     if len(spans.marked):
         trained |= _overlapping(*_library_offsets(tokens, starts, ends, rules), spans.marked)
     return TokenMarks(from_message, trained, _typed_specials(tokens, from_message, trained, template))
+
+
+def _with_inserted_spaces_moved(tokens: Alignment, rules: OffsetRules) -> tuple[Ints, Ints]:
+    """An inserted ▁ goes with the character after it, even where Segment draws it on a discarded space."""
+    starts = tokens.starts
+    if rules.drops_spaces or rules.strip_right:
+        is_space = np.isin(tokens.ids, [each for each, piece in tokens.pieces.items() if piece.data == b" "])
+        may_be_inserted = rules.drops_spaces | np.isin(np.roll(tokens.ids, 1), rules.strip_right)
+        starts = np.where(is_space & may_be_inserted, tokens.ends, starts)
+    return starts, np.maximum(tokens.ends, starts + 1)
 
 
 def _overlapping(starts: Ints, ends: Ints, spans: Ints) -> Bools:
@@ -65,7 +75,9 @@ def _overlapping(starts: Ints, ends: Ints, spans: Ints) -> Bools:
 def _library_offsets(tokens: Alignment, starts: Ints, ends: Ints, rules: OffsetRules) -> tuple[Ints, Ints]:
     """The mask of transformers goes by these, and so may leave out a space or take in a header's token."""
     if rules.trims_spaces:
-        leading, trailing = tokens.per_token(_outer_spaces)
+        known = sorted(tokens.pieces)
+        spaces = np.array([_outer_spaces(tokens.pieces[each].raw) for each in known], np.int64).reshape(-1, 2)
+        leading, trailing = spaces[np.searchsorted(known, tokens.ids)].T
         starts = np.minimum(starts + leading, ends)
         return starts, np.maximum(ends - trailing, starts)
     before, after = np.append(starts[:1], ends[:-1]), np.append(starts[1:], ends[-1:])
@@ -75,8 +87,9 @@ def _library_offsets(tokens: Alignment, starts: Ints, ends: Ints, rules: OffsetR
     )
 
 
-def _outer_spaces(data: bytes) -> tuple[int, int]:
-    return len(data) - len(data.lstrip(b" ")), len(data) - len(data.rstrip(b" "))
+def _outer_spaces(piece: str) -> tuple[int, int]:
+    piece = piece.replace("Ġ", " ")
+    return len(piece) - len(piece.lstrip()), len(piece) - len(piece.rstrip())
 
 
 def _typed_specials(tokens: Alignment, from_message: Bools, trained: Bools, template: str) -> Bools:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.analysis.chat.problems import PROBLEMS
 from explorer.analysis.dataset.findings import RowFinding, row_finding, too_long
 from explorer.analysis.dataset.ledger import UNKNOWN, Ledger
 from explorer.analysis.dataset.lengths import Cutoff, Lengths, checked_length
@@ -46,7 +47,8 @@ class Count(Displayable, view="dataset.report:count_body"):
         caveat: str | None = None,
     ) -> Count:
         columns, facts = ledger.columns(), tokenizer.outline.facts
-        findings = [row_finding(code, noted, columns["row"], tokenizer) for code, noted in ledger.problems.items()]
+        codes = (code for code in PROBLEMS if code in ledger.problems)
+        findings = [row_finding(code, ledger.problems[code], columns["row"], tokenizer) for code in codes]
         findings += [RowFinding(**vars(each)) for each in on_template if each.code not in ledger.problems]
         max_length = max_length or (facts.context_length if facts else None)
         uses = TokenUses(tokenizer, ledger.ids, ledger.uses)

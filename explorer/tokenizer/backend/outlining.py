@@ -4,7 +4,16 @@ from itertools import product
 
 from explorer.tokenizer.backend.failures import attempt
 from explorer.tokenizer.backend.library import Backend, build, once_per_backend
-from explorer.tokenizer.components import LARGEST_ID, ByteLevel, Replace, RobertaProcessing, Split
+from explorer.tokenizer.components import (
+    LARGEST_ID,
+    BertPreTokenizer,
+    ByteLevel,
+    Replace,
+    RobertaProcessing,
+    Split,
+    Whitespace,
+    WhitespaceSplit,
+)
 from explorer.tokenizer.outline import ModelFacts, OffsetRules, Outline, Slot, Template
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.tokenizer.spec import Spec, WordLevel
@@ -36,11 +45,7 @@ def outline(backend: Backend) -> Outline:
         padding=spec.padding,
         failure=spec.failure,
         cuts=backend.cuts,
-        offset_rules=OffsetRules(
-            any(isinstance(step, ByteLevel | RobertaProcessing) and step.trim_offsets for step in spec.post_processors),
-            tuple(key for key, token in backend.added.items() if token.lstrip),
-            tuple(key for key, token in backend.added.items() if token.rstrip),
-        ),
+        offset_rules=_offset_rules(backend),
         suspect=_suspect(spec),
         format=spec.origin.format,
         library=spec.origin.library,
@@ -50,6 +55,16 @@ def outline(backend: Backend) -> Outline:
         controls=spec.origin.controls,
         facts=_facts(backend) if spec.config else None,
         config=spec.config,
+    )
+
+
+def _offset_rules(backend: Backend) -> OffsetRules:
+    spec = backend.spec
+    return OffsetRules(
+        any(isinstance(step, Whitespace | WhitespaceSplit | BertPreTokenizer) for step in spec.pre_tokenizers),
+        any(isinstance(step, ByteLevel | RobertaProcessing) and step.trim_offsets for step in spec.post_processors),
+        tuple(key for key, token in backend.added.items() if token.lstrip),
+        tuple(key for key, token in backend.added.items() if token.rstrip),
     )
 
 

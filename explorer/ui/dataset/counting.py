@@ -45,6 +45,8 @@ def choose_data(tokenizer: Tokenizer) -> tuple[list[CorpusFile], DeltaGenerator]
             name = menu(
                 "Sample", names, remembered("dataset-sample", usual, names), label_visibility="collapsed", width=150
             )
+            if name == CHAT_SAMPLE:
+                st.caption("A few rows are faulty on purpose.", width="content")
         return [sample_file(name)], row
     uploads = tab_state().store.files(_TOPIC)
     with st.container():

@@ -12,7 +12,7 @@ from explorer.analysis.dataset.uses import RARE_USES, UseGroup
 from explorer.arrays import Ints
 from explorer.views import charts, palette
 from explorer.views.chips import and_more, chip, opens
-from explorer.views.dataset.wording import cutoff_phrases, length_phrases, row_names, total_phrases
+from explorer.views.dataset.wording import cutoff_phrases, length_figures, row_names, total_phrases
 from explorer.views.findings import action_link, example_html, finding_html, labelled
 from explorer.views.marks import label
 from explorer.views.markup import NOTHING, figures, html, paragraph, quiet, spaced
@@ -56,7 +56,11 @@ def histogram(count: Count) -> charts.Chart:
 def lengths_body(count: Count, as_image: bool = False) -> Markup:
     if not len(count.lengths.tokens):
         return NOTHING
-    return charts.chart_html(histogram(count), as_image) + _figures(length_phrases(count), "lengths")
+    named = (
+        html(t'<span class="figure">{name} <b>{value}</b></span> ') for name, value in length_figures(count).items()
+    )
+    chart = charts.chart_html(histogram(count), as_image)
+    return html(t'{chart}<div class="heading lengths" data-testid="lengths">{named}</div>')
 
 
 def cutoff_body(count: Count) -> Markup:

@@ -1,4 +1,4 @@
-"""A count's figures as plain phrases, each beginning with its number. The page and the command share them."""
+"""A count's figures as plain phrases, which the page and the command share."""
 
 from explorer.analysis.dataset.result import Count
 from explorer.views.tables import number
@@ -14,10 +14,10 @@ def total_phrases(count: Count) -> list[str]:
     return [*phrases, f"{rejected:,} more rejected"] if rejected else phrases
 
 
-def length_phrases(count: Count) -> list[str]:
+def length_figures(count: Count) -> dict[str, str]:
     names = {"median": "median", "p95": "p95", "p99": "p99", "max": "maximum"}
     values = {words: count.figures[name] for name, words in names.items()}
-    return [f"{value:,.1f}".removesuffix(".0") + f" {words}" for words, value in values.items() if value is not None]
+    return {words: f"{value:,.1f}".removesuffix(".0") for words, value in values.items() if value is not None}
 
 
 def cutoff_phrases(count: Count) -> list[str]:

@@ -9,6 +9,7 @@ import explorer
 from explorer.analysis.health.finding import TITLES
 from explorer.paths import ROOT
 from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES, NEVER_IN_UTF8
+from tests.analysis.chat.cases import CHAT_CODES
 from tests.analysis.health.cases import (
     DEFECTS,
     FOUR_DEFECTS,
@@ -38,7 +39,7 @@ def test_a_planted_defect_is_found(code, severity, data, pieces):
 def test_every_code_is_tested_and_documented():
     documented = re.findall(r"^\| `([\w.-]+)` \|", (ROOT / "docs" / "checks.md").read_text("utf-8"), re.MULTILINE)
     elsewhere = {"control-tokens", "missing-pair-template"}  # in test_sentencepiece.py and test_model.py
-    assert {case[0] for case in [*DEFECTS, *MODEL_CASES]} | elsewhere == set(TITLES) == set(documented)
+    assert {case[0] for case in [*DEFECTS, *MODEL_CASES]} | elsewhere | CHAT_CODES == set(TITLES) == set(documented)
 
 
 def test_four_defects_in_one_file_are_all_found_and_nothing_else():

@@ -86,8 +86,16 @@ class TurnFinder:
             # gpt-oss ends the last turn with one token, and the others with another.
             is_swapped = markers and markers[0].start() == shared and self._markers.match(other, shared)
             has_more = len(markers) > 1 or (is_last and with_prompt)
-            self._known[key] = markers[0].end() if is_swapped and has_more else shared
+            ending = markers[0].end() if is_swapped and has_more else shared
+            # Some templates write the generation prompt whether it is asked for or not.
+            opener = self._opener(drawing.text)
+            self._known[key] = min([ending, *(each.start() for each in markers[1:] if each[0] == opener)])
         return self._known[key]
+
+    def _opener(self, text: str) -> str | None:
+        """The marker with which the first turn begins."""
+        first = self._markers.match(text.removeprefix(self._bos_token).lstrip())
+        return first[0] if first else None
 
     def _through_stop(self, gap: str, ending: int) -> int:
         markers = list(self._markers.finditer(gap))

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.analysis.corpus.worker.encoded import Encoded
 from explorer.arrays import Bools, Ints, edges_of, sums
+from explorer.tokenizer.backend.outlining import outline
 from explorer.tokenizer.pieces import Kind
 
 
@@ -35,7 +36,7 @@ class PlacedTokens(EncodedRows):
         byte_counts = sums(self._byte_counts(), edges_of(self.lengths))
         differs = (written.spaces != spelled.spaces) | (written.breaks != spelled.breaks)
         doubtful: Bools = super()._doubts() | differs | (byte_counts != np.diff(self._byte_edges()))
-        return doubtful
+        return doubtful | outline(self.backend).offset_rules.drops_spaces
 
     def _byte_counts(self) -> Ints:
         return np.fromiter(map(len, self.pieces), np.int64)[self.places]
