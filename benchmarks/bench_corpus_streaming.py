@@ -1,25 +1,13 @@
 """`explorer.measure` on 50 and 500 MB from a path, in lines and as one line: time, and memory over all processes."""
 
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-import psutil
-
 import explorer
-from benchmarks.harness import python_source, report
+from benchmarks.harness import python_source, report, with_peak_memory
 from explorer.limits import MB
 from tests.tokenizer_files import hub_path
-
-
-def memory() -> int:
-    total, this = 0, psutil.Process()
-    for process in [this, *this.children(recursive=True)]:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total
 
 
 def main() -> None:
@@ -27,17 +15,13 @@ def main() -> None:
     tokenizer, text = explorer.load(hub_path("gpt2")), python_source().encode()
     for shape, block in {"in lines": text, "as one line": text.replace(b"\n", b" ")}.items():
         for size in (50, 500):
-            with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+            with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "corpus.txt")
                 with path.open("wb") as stream:
                     while stream.tell() < size * MB:
                         stream.write(block[: size * MB - stream.tell()])
-                started, peak = time.perf_counter(), 0
-                running = thread.submit(explorer.measure, [tokenizer], path)
-                while not wait([running], 0.05).done:
-                    peak = max(peak, memory())
-                seconds = time.perf_counter() - started
-                note = f"{running.result().rows()[0]['tokens']:,} tokens; at most {peak // MB} MB of memory"
+                measured, seconds, peak = with_peak_memory(partial(explorer.measure, [tokenizer], path))
+                note = f"{measured.rows()[0]['tokens']:,} tokens; at most {peak // MB} MB of memory"
                 report("measure", f"gpt2, {size} MB {shape}", seconds, note=note)
 
 

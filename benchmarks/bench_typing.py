@@ -32,6 +32,11 @@ def median_latency(visit: Visit, text: str, caret: int) -> float:
     visit.input.evaluate(PASTE, [text, caret])
     visit.page.locator(f"[data-testid=token-view][data-chars='{len(text)}']").last.wait_for()
     visit.page.wait_for_timeout(1000)
+    return median_of_keys(visit)
+
+
+def median_of_keys(visit: Visit) -> float:
+    """In whichever field has the focus."""
     visit.views.last.evaluate(RECORD)
     for count, key in enumerate(KEYS, 1):
         visit.page.keyboard.type(key)

@@ -5,9 +5,11 @@ import statistics
 import sysconfig
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.browser.app import Visit, chromium_options
@@ -20,6 +22,25 @@ def median_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - started)
     return statistics.median(times)
+
+
+def with_peak_memory[T](work: Callable[[], T], count_self: bool = True) -> tuple[T, float, int]:
+    """The result, the seconds, and the most bytes that this process and those that it starts held together."""
+
+    def memory() -> int:
+        total = 0
+        for process in [*([this] if count_self else []), *(set(this.children(recursive=True)) - others)]:
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    this = psutil.Process()
+    others = set() if count_self else set(this.children(recursive=True))
+    with ThreadPoolExecutor(1) as thread:
+        started, peak, running = time.perf_counter(), 0, thread.submit(work)
+        while not wait([running], 0.05).done:
+            peak = max(peak, memory())
+        return running.result(), time.perf_counter() - started, peak
 
 
 def report(feature: str, case: str, seconds: float, peer: tuple[str, float] | None = None, note: str = "") -> None:

@@ -25,6 +25,8 @@ def use_the_api() -> None:
         explorer.vocabulary("demo-unigram"),
         explorer.overlap("demo-bpe", "demo-unigram"),
         explorer.train("one two two three three three", 270),
+        explorer.chat("demo-chat", [{"role": "user", "content": "Hello"}]),
+        explorer.count("demo-chat", "chats"),
     ]
     assert all(result._repr_html_() for result in results)
     assert explorer.playground("demo-bpe", text="Hello").text == "Hello"

@@ -9,6 +9,8 @@ from tests.browser.app import Visit, chromium_options, running_app
 QUERIES = {
     "pipeline": {"tokenizer": "demo-wordpiece", "text": "Café au lait, please!"},
     "merges": {"text": "the hippopotamus"},
+    "chat": {"tokenizer": "demo-chat"},
+    "dataset": {"tokenizer": "demo-chat"},
     "health": {"tokenizer": "protein"},
     "compare": {"text": "The unfriendliness of 12345 cafés 🍓"},
     "lessons": {"lesson": "algorithms"},
@@ -22,5 +24,5 @@ with running_app() as server, sync_playwright() as playwright:
         Visit(page, server.url).open("" if name == "segment" else name, **QUERIES.get(name, {}))
         if name in PRESSED_TWICE:
             page.get_by_role("button", name=PRESSED_TWICE[name], exact=True).dblclick()
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(4000 if name == "chat" else 1000)
         page.screenshot(path=ROOT / "docs" / "pictures" / f"{name}.png")
