@@ -8,7 +8,7 @@ from functools import partial
 import explorer
 from benchmarks.harness import chromium, median_seconds, new_visit, python_source, report
 from explorer.ui.navigation import PAGES
-from tests.browser.app import COMMAND, running_app
+from tests.browser.app import COMMAND, menu_link, running_app
 from tests.tokenizer_files import hub_path, reference
 
 # From the click to the first frame after the page's script has finished.
@@ -69,7 +69,7 @@ def app() -> None:
                     visit.upload((name, hub_path(name).read_bytes()))
                 times: dict[str, list[float]] = {}
                 for page in [*list(PAGES)[1:], "segment"] * 4:
-                    link = visit.page.get_by_test_id("stTopNavLink").filter(has_text=page.capitalize()).first
+                    link = menu_link(visit.page, page.capitalize())
                     times.setdefault(page, []).append(link.evaluate(SWITCH))
                     visit.page.wait_for_timeout(600)
                 warm = {page: sorted(seconds[1:])[1] for page, seconds in times.items()}

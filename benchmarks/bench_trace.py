@@ -16,7 +16,7 @@ from explorer.analysis.trace.first_merges import first_merges
 from explorer.analysis.trace.merge_listing import merge_table
 from explorer.analysis.trace.passage import passage_count
 from tests import tokenizer_files
-from tests.browser.app import running_app
+from tests.browser.app import menu_link, running_app
 
 SENTENCE = "A language model reads tokens, not words, and hippopotamus falls into pieces."
 WORD = "".join(random.Random(0).choices("etaoinshr", k=100_000))
@@ -70,7 +70,7 @@ def app() -> None:
         page, hooks = visit.page, {"Pipeline": "pipeline", "Merges": "pieces"}
         times: dict[str, list[float]] = {title: [] for title in hooks}
         for title in [*hooks] * 5:
-            times[title].append(page.evaluate(_SWITCH, [title, hooks[title]]) / 1000)
+            times[title].append(menu_link(page, title).evaluate(_SWITCH, hooks[title]) / 1000)
         for title, seconds in times.items():
             report("Page switch, warm", f"{title}, gpt2", sorted(seconds)[2])
 
@@ -87,11 +87,11 @@ def app() -> None:
 
 
 _PASTE = "(box, text) => { box.value = text; box.dispatchEvent(new Event('input')); }"
-_SWITCH = """async ([title, hook]) => {
+_SWITCH = """async (link, hook) => {
   const holds = (element) => element.shadowRoot?.querySelector(`[data-testid=${hook}]`);
   const shown = () => [...document.querySelectorAll("*")].some(holds);
   const started = performance.now();
-  [...document.querySelectorAll("[data-testid=stTopNavLink]")].find((link) => link.textContent.includes(title)).click();
+  link.click();
   while (!shown()) await new Promise(requestAnimationFrame);
   const elapsed = performance.now() - started;
   await new Promise((resolve) => setTimeout(resolve, 500));

@@ -9,7 +9,7 @@ import explorer
 from benchmarks.harness import chromium, corpus_file, median_seconds, new_visit, python_source, report
 from explorer.analysis.train.corpora import training_corpora
 from explorer.limits import MB
-from tests.browser.app import Visit, running_app
+from tests.browser.app import Visit, menu_link, running_app
 
 MERGES = 2000
 # Runs in the page, so that the driver's own delay is left out.
@@ -65,7 +65,7 @@ def api() -> None:
 def switch(visit: Visit, title: str, shown: str) -> float:
     visit.switch_to("Segment")
     started = time.perf_counter()
-    visit.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    menu_link(visit.page, title).click()
     visit.page.wait_for_selector(f"[data-testid={shown}]")
     return time.perf_counter() - started
 

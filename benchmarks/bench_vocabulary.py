@@ -13,7 +13,7 @@ import pyarrow.compute  # noqa: F401
 import explorer
 from benchmarks.harness import chromium, median_seconds, new_visit, report
 from explorer.analysis.vocabulary.records import Query
-from tests.browser.app import COMMAND, running_app
+from tests.browser.app import COMMAND, menu_link, running_app
 from tests.tokenizer_files import bundled_path, hub_path, reference
 
 _copies = count(1)
@@ -81,7 +81,7 @@ def app(paths: dict[str, Path]) -> None:
         def seconds_to_show(page: str) -> float:
             visit.switch_to("Segment")
             started = time.perf_counter()
-            visit.page.get_by_test_id("stTopNavLink").filter(has_text=page).first.click()
+            menu_link(visit.page, page).click()
             for part in shown[page]:
                 part.wait_for(state="attached")
             return time.perf_counter() - started

@@ -71,6 +71,14 @@ def running_app(*arguments, command=COMMAND, port=None, **options):
     return running([*command, *map(str, arguments), "--port", str(port), "--no-browser"], port, **options)
 
 
+def menu_link(page, title):
+    """A page's link, after opening its group. `page` may be a frame."""
+    if group := next(name for name, pages in GROUPS.items() if title.lower() in pages):
+        page.get_by_test_id("stTopNavSection").filter(has_text=group, visible=True).click()
+    links = page.get_by_test_id("stTopNavDropdownLink" if group else "stTopNavLink")
+    return links.filter(has_text=title, visible=True).first
+
+
 class Visit:
     def __init__(self, page, url):
         self.page, self.url, self._faults = page, url, []
@@ -113,10 +121,7 @@ class Visit:
         return self.settle()
 
     def switch_to(self, title):
-        if group := next(name for name, pages in GROUPS.items() if title.lower() in pages):
-            self.page.get_by_test_id("stTopNavSection").filter(has_text=group, visible=True).click()
-        links = self.page.get_by_test_id("stTopNavDropdownLink" if group else "stTopNavLink")
-        links.filter(has_text=title, visible=True).first.click()
+        menu_link(self.page, title).click()
         return self.settle()
 
     def _open_picker(self):

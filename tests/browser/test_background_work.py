@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.app import running_app
+from tests.browser.app import menu_link, running_app
 from tests.mock_hub import mock_hub
 from tests.tokenizer_files import bundled_path
 
@@ -44,7 +44,7 @@ def test_a_download_outlasts_a_toggle_typing_a_page_switch_and_a_reload(visit, h
     expect(visit.open().ask_hub_for("org/slow-1").jobs).to_contain_text("1.0 of 2.0 MB")
     toggle_presentation_size(visit)
     expect(visit.main.locator(".presenting")).to_be_attached()
-    visit.write("Hello world").page.get_by_test_id("stTopNavLink").filter(has_text="Pipeline").first.click()
+    menu_link(visit.write("Hello world").page, "Pipeline").click()
     expect(visit.page.get_by_test_id("pipeline")).to_be_visible()
     visit.page.reload()
     expect(visit.jobs).to_contain_text("Downloading slow-1")

@@ -67,6 +67,14 @@ def test_conversations_wait_for_a_template_and_follow_an_edited_one(visit):
     expect(visit.messages).to_contain_text("Your edited template")
 
 
+def test_another_models_template_does_not_pass_for_an_edit_after_a_reload(visit):
+    visit.open("chat").main.locator(".cells .t").first.wait_for()
+    has_total(visit.switch_to("Dataset").choose("demo-chat"), explorer.count("demo-chat", "chats"))
+    has_total(visit.reload(), explorer.count("demo-chat", "chats"))
+    expect(visit.messages).to_have_count(0)
+    expect(visit.switch_to("Chat").view).to_contain_text("<|user|>")
+
+
 def test_an_unclear_column_is_asked_for_before_any_total(visit):
     pairs = ("pairs.jsonl", json_lines([{"chosen": HELLO, "rejected": HELLO[:1]}]))
     with_files(visit, FILE, pairs)

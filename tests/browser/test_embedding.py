@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from explorer.paths import ROOT
 from explorer.ui.navigation import PAGES
-from tests.browser.app import CLIPBOARD, chromium_options, free_port, running, running_app
+from tests.browser.app import CLIPBOARD, chromium_options, free_port, menu_link, running, running_app
 from tests.browser.engines import program
 from tests.tokenizer_files import bundled_path
 
@@ -89,6 +89,6 @@ def test_in_another_sites_iframe_with_storage_denied(strict_browser, app_url):
     expect(app.get_by_text("Ids copied")).to_be_visible()
     box.press("ControlOrMeta+a")
     box.press("ControlOrMeta+v")
-    app.get_by_test_id("stTopNavLink").filter(has_text="Pipeline").first.click()
+    menu_link(app, "Pipeline").click()
     expect(app.get_by_test_id("pipeline")).to_be_visible()
     expect(box).to_have_value("[31, 29]")

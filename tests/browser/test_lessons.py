@@ -37,13 +37,17 @@ def press(visit, name):
 def test_every_lesson_in_order_fits_a_projector_offline(new_visit, classroom):
     visit = new_visit(classroom[0]).open("lessons", text="my own text")
     visit.page.get_by_text("Presentation size").click()
-    for lesson in list(read_course().lessons.values())[:10]:
+    for lesson in list(read_course().lessons.values())[:11]:
         expect(visit.page).to_have_url(re.compile(f"lesson={lesson.slug}$"))
-        expect(visit.input).to_have_value(lesson.example or sentence_in(lesson.language))
+        if lesson.view == "chat":
+            expect(visit.view).to_contain_text("A pear.")
+        else:
+            expect(visit.input).to_have_value(lesson.example or sentence_in(lesson.language))
         expect(visit.page.locator(".tx.presenting .t:visible").first).to_be_visible()
         expect(part(visit.settle(), "question")).to_be_in_viewport(ratio=1)
         expect(visit.messages).to_have_count(0)
-        press(visit, "Next lesson")
+        if lesson.slug != "chat":
+            press(visit, "Next lesson")
     expect(visit.switch_to("Segment").input).to_have_value("my own text")
 
 
@@ -119,7 +123,7 @@ def test_a_teachers_lessons_and_their_faults(new_visit, classroom):
     url, folder = classroom
     visit = new_visit(url).open("lessons", lesson="mine")
     expect(part(visit, "intro")).to_have_text("<img src=x> 4 tokens")
-    expect(visit.main.get_by_role("combobox", name="Lesson")).to_have_value("11. ![](x) *mine*")
+    expect(visit.main.get_by_role("combobox", name="Lesson")).to_have_value("12. ![](x) *mine*")
     expect(press(visit, "Next lesson").messages).to_contain_text("needs the tokenizer 'absent'")
 
     (folder / "faulty.toml").write_text('titel = "x"', "utf-8")

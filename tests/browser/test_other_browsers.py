@@ -18,6 +18,8 @@ CONTROL = "\ue009"
 ALL = """((selector) => [document, ...[...document.querySelectorAll("*")].map((each) => each.shadowRoot)]
   .flatMap((root) => (root ? [...root.querySelectorAll(selector)] : [])))"""
 SHOWN_BY = {
+    "chat": ".cells .by-template",
+    "dataset": "[data-testid=total]",
     "segment": ".t",
     "pipeline": "[data-testid=stage] code",
     "merges": "[data-testid=pieces] bdi",

@@ -158,6 +158,7 @@ export class ChatEditor extends Exchange {
   }
 
   edited() {
+    if (this.template) this.template.options.followsModel = !this.isTemplateEdited();
     this.places = [];
     this.unannounced = true;
     this.reflect();

@@ -10,7 +10,9 @@ async function save({ id, name }) {
 
 export default function render({ data, setTriggerValue }) {
   if (data.question) {
-    const drafts = Object.entries(tab.drafts).map(([box, { text, options, revision }]) => {
+    // An unedited template may be that of a model which the tab has left since, and would pass for an edit.
+    const kept = Object.entries(tab.drafts).filter(([, { options }]) => !options.followsModel);
+    const drafts = kept.map(([box, { text, options, revision }]) => {
       return { box, text: text.length > 2 * data.mostChars ? null : text, options, revision };
     });
     if (tab.answered !== data.question) setTriggerValue("answer", { state: tab.state, isCopy: tab.isCopy, drafts });

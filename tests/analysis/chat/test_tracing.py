@@ -93,6 +93,13 @@ def test_a_turn_may_be_ended_by_the_next_ones_first_token():
     ]
 
 
+def test_a_bos_is_in_no_turn_unless_every_turn_begins_with_it():
+    chat = explorer.chat(model("{{ bos_token }}" + CHATML), [system("a")])
+    assert chat.tokens.piece[chat.tokens.message.isna()].tolist() == ["<s>"]
+    for first in (system("a"), user("a")):
+        assert explorer.chat(model(CHATML), [first], bos_token="<|im_start|>").tokens.message.notna().all()
+
+
 def test_a_tool_call_is_trained_with_its_frame_and_a_result_is_not():
     chat = explorer.chat("demo-chat", WITH_CALL, tools=TOOLS, add_generation_prompt=True)
     assert runs(chat, "trained") == ['<|call|>get_weather {"city": "Oslo", "days": 2}<|end|>', "Cold.<|end|>"]

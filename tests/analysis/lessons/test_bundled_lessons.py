@@ -35,8 +35,8 @@ def splits(lesson, text=None):
     return [explorer.segment(name, text, False).tokens["end"].tolist() for name in LESSONS[lesson].tokenizers]
 
 
-def test_there_are_ten_and_all_work_offline():
-    assert len(LESSONS) == 10 and not read_course().problems
+def test_there_are_eleven_and_all_work_offline():
+    assert len(LESSONS) == 11 and not read_course().problems
     assert {name for lesson in LESSONS.values() for name in lesson.tokenizers} <= set(catalog())
 
 
@@ -44,8 +44,9 @@ def test_every_figure_has_a_value_whatever_tokenizer_comes_first(bundled):
     others = {name: explorer.load(name) for name in catalog()}
     for lesson in LESSONS.values():
         shown = [bundled, *map(others.get, lesson.tokenizers[1:])]
-        for typed in ("", lesson.example):
-            values = work_out(lesson.figures, shown, typed, lesson.language)
+        is_chat = lesson.view == "chat"
+        for typed in ('[{"role": "user", "content": ""}]' if is_chat else "", lesson.example):
+            values = work_out(lesson.figures, shown, typed, lesson.language, is_chat=is_chat)
             html = intro_body(lesson, values) + outro_body(lesson, values)
             assert '"computed">?' not in html and "{" not in html and "�" not in html
 

@@ -23,14 +23,14 @@ def test_own_lessons_follow_the_bundled_ones_in_the_order_of_their_numbers(folde
     for name in ["extra.toml", "10-late.TOML", "2 Early.toml.txt", "._2 Early.toml", "notes.txt"]:
         (folder / name).write_text(GOOD, "utf-8")
     course = read_course()
-    assert list(course.lessons)[-4:] == ["special", "early", "late", "extra"]
+    assert list(course.lessons)[-4:] == ["chat", "early", "late", "extra"]
     assert not course.problems
 
 
 def test_an_own_lesson_replaces_the_bundled_one_of_its_name(folder):
     (folder / "subwords.toml").write_text(GOOD, "utf-8")
     lessons = list(read_course().lessons.values())
-    assert (len(lessons), lessons[0].title) == (10, "Café")
+    assert (len(lessons), lessons[0].title) == (11, "Café")
 
 
 def test_a_faulty_file_is_named_and_the_rest_still_load(folder):
@@ -39,7 +39,7 @@ def test_a_faulty_file_is_named_and_the_rest_still_load(folder):
     (folder / "3-bad.toml").write_text("title = ", "utf-8")
     (folder / "4-folder.toml").mkdir()
     course = read_course()
-    assert len(course.lessons) == 11
+    assert len(course.lessons) == 12
     assert [problem.split()[2] for problem in course.problems] == ["2-good.toml", "3-bad.toml", "4-folder.toml"]
     assert str(folder) not in "".join(course.problems)
 

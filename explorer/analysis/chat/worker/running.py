@@ -69,7 +69,10 @@ def _failure(source: str, error: Exception, is_syntax_error: bool = False) -> Te
     else:
         outcome = "refuses this conversation" if type(error) is jinja2.TemplateError else "fails"
     place = f" at line {line:,}" if line else ""
-    failure = TemplateError(f"The template {outcome}{place}: {printable(clipped(message, 300)).rstrip('.')}.")
+    message = printable(clipped(message, 300))
+    failure = TemplateError(
+        f"The template {outcome}{place}: {message}{'' if message.endswith(('.', '!', '?')) else '.'}"
+    )
     failure.line, failure.is_syntax_error = line, is_syntax_error
     if line:
         failure.source_line = clipped("".join(re.split(r"\r\n?|\n", source)[line - 1 : line]).strip(), 200)

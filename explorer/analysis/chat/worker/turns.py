@@ -120,10 +120,10 @@ class TurnFinder:
     def _first_start(self, drawing: Drawing, words: _Words) -> int:
         """Before it may come a BOS, tools or a default system prompt."""
         preamble, role = drawing.text[: words.start], drawing.messages[words.message]["role"]
-        after_bos = len(self._bos_token) if preamble.startswith(self._bos_token) else 0
-        if role in ("system", "developer"):
-            return after_bos
-        header = self._header(drawing.draw, ASSISTANT if role == ASSISTANT else "user").removeprefix(self._bos_token)
+        header = self._header(drawing.draw, ASSISTANT if role == ASSISTANT else "user")
+        if role in ("system", "developer"):  # SmolLM2's BOS is the token with which every turn begins
+            has_own_bos = preamble.startswith(self._bos_token) and not header.startswith(self._bos_token)
+            return len(self._bos_token) if has_own_bos else 0
         return preamble.rfind(header) if header in preamble else words.start
 
     def _header(self, draw: Draw, role: str) -> str:
