@@ -67,6 +67,8 @@ def _with_inserted_spaces_moved(tokens: Alignment, rules: OffsetRules) -> tuple[
 
 
 def _overlapping(starts: Ints, ends: Ints, spans: Ints) -> Bools:
+    if not len(spans):
+        return np.zeros(len(starts), bool)
     following = np.maximum.accumulate(spans[:, 1]).searchsorted(starts, side="right")
     overlaps: Bools = ends > np.append(spans[:, 0], np.iinfo(np.int64).max)[following]
     return overlaps
@@ -94,9 +96,11 @@ def _outer_spaces(piece: str) -> tuple[int, int]:
 
 def _typed_specials(tokens: Alignment, from_message: Bools, trained: Bools, template: str) -> Bools:
     """An added token that the template writes counts as special, except in an answer, which may hold a <tool_call>."""
-    typed = from_message & ((tokens.kinds == Kind.SPECIAL) | (tokens.kinds == Kind.ADDED))
-    found = {each: tokens.pieces[each] for each in np.unique(tokens.ids[typed]).tolist()}
+    typed: Bools = from_message & ((tokens.kinds == Kind.SPECIAL) | (tokens.kinds == Kind.ADDED))
+    ids, in_answer = tokens.ids[typed], trained[typed]
+    found = {each: tokens.pieces[each] for each in np.unique(ids).tolist()}
     added = {each: piece.raw for each, piece in found.items() if piece.kind == Kind.ADDED}
     ordinary = [each for each, raw in added.items() if not (re.fullmatch(MARKER, raw) and raw in template)]
     for_answers = [each for each, piece in found.items() if each in added or piece.raw in _THINKING_TAGS]
-    return typed & ~np.isin(tokens.ids, ordinary) & ~(trained & np.isin(tokens.ids, for_answers))
+    typed[typed] = ~np.isin(ids, ordinary) & ~(in_answer & np.isin(ids, for_answers))
+    return typed

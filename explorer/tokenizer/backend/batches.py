@@ -25,10 +25,16 @@ _DIVIDER = "\ufdd0"
 _TEXTS_A_CALL = 400
 
 
+def _marks_only_first(backend: Backend) -> bool:
+    """Whether a text's start gets a ▁, which what follows a divider would not."""
+    return any(isinstance(step, Metaspace) and step.prepend_scheme == "first" for step in backend.spec.pre_tokenizers)
+
+
 @once_per_backend
 def _dividing(backend: Backend) -> Backend | None:
-    schemes = [step.prepend_scheme for step in backend.spec.pre_tokenizers if isinstance(step, Metaspace)]
-    return None if "first" in schemes else backend.with_added_token(_DIVIDER)
+    if _marks_only_first(backend) and (backend.spec.normalizers or not backend.cuts.prefixed):
+        return None
+    return backend.with_added_token(_DIVIDER)
 
 
 def encode_groups(backend: Backend, groups: list[Chunks]) -> Iterator[Tokens | None]:
@@ -37,8 +43,26 @@ def encode_groups(backend: Backend, groups: list[Chunks]) -> Iterator[Tokens | N
     if dividing is None or any(_DIVIDER in group.text for group in groups):
         yield from map(partial(_encode_group, backend.encode_batch, backend.cuts), groups)
         return
+    encode = partial(_encode_group, partial(_encode_divided, dividing), backend.cuts)
     with ThreadPoolExecutor(2) as threads:  # the library runs ahead of whoever uses the tokens
-        yield from threads.map(partial(_encode_group, partial(_encode_divided, dividing), backend.cuts), groups)
+        yield from threads.map(
+            partial(_encode_starts_apart, dividing) if _marks_only_first(backend) else encode, groups
+        )
+
+
+def _encode_starts_apart(dividing: Backend, group: Chunks) -> Tokens | None:
+    """A document's first chunk is encoded by itself. The others need no context prefix after a divider."""
+    firsts, others = np.flatnonzero(~group.after_cut), np.flatnonzero(group.after_cut)
+    try:
+        ids, lengths = zip(
+            dividing.encode_batch(list(group.take(firsts))),
+            _encode_divided(dividing, list(group.take(others))),
+            strict=True,
+        )
+    except LibraryError:
+        return None
+    owners = np.concatenate([firsts, others]).repeat(np.concatenate(lengths))
+    return np.concatenate(ids)[np.argsort(owners, kind="stable")], np.bincount(owners, minlength=len(group))
 
 
 def _encode_group(encode: Callable[[list[str]], Tokens], cuts: Cuts, group: Chunks) -> Tokens | None:
@@ -57,9 +81,9 @@ def _encode_group(encode: Callable[[list[str]], Tokens], cuts: Cuts, group: Chun
 
 def _encode_divided(dividing: Backend, texts: list[str]) -> Tokens:
     groups = batched(texts, max(len(texts) // _TEXTS_A_CALL, 1), strict=False)
-    ids, _ = dividing.encode_batch([_DIVIDER.join(group) + _DIVIDER for group in groups])
+    ids, _ = dividing.encode_batch([_DIVIDER + _DIVIDER.join(group) for group in groups])
     is_divider = ids == dividing.id_of(_DIVIDER)
-    return ids[~is_divider], np.diff(np.flatnonzero(is_divider), prepend=-1) - 1
+    return ids[~is_divider], np.diff(np.flatnonzero(is_divider), append=len(ids)) - 1
 
 
 def align_each(backend: Backend, chunks: Chunks) -> Alignment:
@@ -83,7 +107,7 @@ def align_each(backend: Backend, chunks: Chunks) -> Alignment:
 @once_per_backend
 def _dividing_for_alignment(backend: Backend) -> Backend | None:
     """Another twin, since aligning changes a setting of the library's, which no other thread may be using."""
-    return _dividing(backend) and backend.with_added_token(_DIVIDER)
+    return None if _marks_only_first(backend) else backend.with_added_token(_DIVIDER)
 
 
 def _rejoined(chunks: Chunks, cuts: Cuts) -> Chunks:

@@ -1,6 +1,7 @@
 """A batch of documents as its distinct chunks, each of which is encoded once."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -39,7 +40,8 @@ class EncodedBatch[T: EncodedRows]:
 
     def uses(self) -> tuple[Ints, Ints]:
         repeats = np.bincount(self.parts.order, minlength=len(self.lengths)).repeat(self.lengths)
-        ids, places = np.unique(self.ids, return_inverse=True)
+        ids = np.unique(concatenated(group.ids for group in self.groups))
+        places = concatenated(ids.searchsorted(group.ids)[group.places] for group in self.groups)
         return ids, np.bincount(places, repeats, len(ids)).astype(np.int64)
 
 
@@ -48,10 +50,16 @@ def in_order(documents: EncodedBatch[PlacedTokens]) -> Alignment:
     groups, order = documents.groups, documents.parts.order
     lengths = documents.lengths[order]
     token_starts, chunk_token_starts = edges_of(lengths)[:-1], edges_of(documents.lengths)[:-1]
-    chosen = np.arange(lengths.sum()) + (chunk_token_starts[order] - token_starts).repeat(lengths)
-    shift = edges_of(np.diff(documents.parts.chunks.edges)[order])[:-1].repeat(lengths)
+    chosen = (chunk_token_starts[order] - token_starts).repeat(lengths)
+    chosen += np.arange(len(chosen))
+
+    def spread(values: Ints, kind: type[np.integer] = np.int32) -> Ints:
+        """There are millions of tokens, and narrow integers save much of the time."""
+        return cast(Ints, values.astype(kind)[chosen])
+
+    shift = edges_of(np.diff(documents.parts.chunks.edges)[order])[:-1].astype(np.int32).repeat(lengths)
     offsets = [group.offsets() for group in groups]
-    starts, ends = (concatenated(each[side] for each in offsets)[chosen] + shift for side in (0, 1))
-    kinds = concatenated(group.token_kinds for group in groups)[chosen]
-    pieces = documents.backend.pieces(np.unique(documents.ids).tolist())
-    return Alignment(documents.ids[chosen], starts, ends, kinds, concatenated([]), pieces)
+    starts, ends = (spread(concatenated(each[side] for each in offsets)) + shift for side in (0, 1))
+    kinds = spread(concatenated(group.token_kinds for group in groups), np.int8)
+    pieces = documents.backend.pieces(np.unique(concatenated(group.ids for group in groups)).tolist())
+    return Alignment(spread(documents.ids, np.uint32), starts, ends, kinds, concatenated([]), pieces)
