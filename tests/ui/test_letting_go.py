@@ -31,6 +31,8 @@ def test_a_removed_file_and_tokenizer_are_not_held_by_the_widgets_that_showed_th
     tab.store.add_file("corpus", examined("a.txt", b"Hello world"))
     held = [weakref.ref(tab.store.entry("mine")), weakref.ref(tab.store.files("corpus")[0])]
     app.run()
+    for job in tab.jobs.open.values():
+        job.result()  # a measurement holds its file for as long as it runs
     press(app, "Remove")
     press(app, "Remove this tokenizer")
     app.run()

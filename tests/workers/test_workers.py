@@ -55,7 +55,8 @@ def works():
 @pytest.mark.parametrize(("job", "cause"), [(spin, "took more than"), (hoard, "memory"), (os.abort, "crashed")])
 def test_a_runaway_job_is_stopped(job, cause):
     with pytest.raises(ExplorerError, match=f"The job .*{cause}"):
-        run_isolated("The job", TIGHT, job)
+        # Fresh memory can cost a virtual machine more than the tight half second.
+        run_isolated("The job", Budget(10, TIGHT.memory) if job is hoard else TIGHT, job)
     assert works()
 
 
