@@ -14,6 +14,7 @@ from explorer.tokenizer.backend.aligning import may_drop
 from explorer.tokenizer.backend.batches import align_each
 from explorer.tokenizer.backend.library import Backend, Tokens
 from explorer.tokenizer.boundaries.chunks import Chunks
+from explorer.tokenizer.components import UnicodeForm
 from explorer.tokenizer.pieces import Kind
 
 
@@ -52,7 +53,8 @@ class Encoded:
         if may_drop(backend.spec, self.chunks.text):
             # Fingerprints miss dropped whitespace, and dropped characters that the pipeline itself put in.
             doubtful |= (written.spaces != spelled.spaces) | (written.breaks != spelled.breaks)
-            doubtful |= bool(backend.spec.normalizers or backend.spec.spelling.space_mark)
+            may_insert = not all(isinstance(step, UnicodeForm) for step in backend.spec.normalizers)
+            doubtful |= may_insert or bool(backend.spec.spelling.space_mark)
         return doubtful
 
     @cached_property
