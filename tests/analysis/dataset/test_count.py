@@ -135,6 +135,12 @@ def test_a_rows_own_tools_and_variables_go_first():
     ]
 
 
+def test_an_empty_list_of_tools_is_not_the_same_as_none():
+    template = "{{ 'No tools here. ' if tools is not none }}" + CHATML
+    expected = len(judge(template).apply_chat_template(HELLO, tools=[])["input_ids"])
+    assert explorer.count(model(template), [HELLO], tools=[]).total == expected
+
+
 def test_progress_rises_and_can_cancel(monkeypatch):
     monkeypatch.setattr(row_batches, "BATCH_CHARS", 3000)
     shares = []

@@ -44,7 +44,7 @@ def render_batch(
     for index, document in enumerate(documents):
         try:
             chat = read_conversation(document)
-            if (tools and chat.tools is None) or variables:
+            if tools is not None or variables:
                 chat = chat._replace(
                     tools=tools if chat.tools is None else chat.tools, variables=variables | chat.variables
                 )
