@@ -50,6 +50,17 @@ def tallied(values: Ints) -> tuple[Ints, Ints]:
     return values[firsts], np.diff(firsts, append=len(values))
 
 
+def totals_by_key(keys: Ints, amounts: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, sorted, and the sum of each one's amounts."""
+    distinct, places = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(places, amounts).astype(np.int64)
+
+
+def char_edges(utf8: NDArray[np.uint8]) -> Ints:
+    """Where each character begins among the bytes, and where the last ends."""
+    return np.append(np.flatnonzero(utf8 & 0xC0 != 0x80), len(utf8))
+
+
 def edges_of(lengths: Ints) -> Ints:
     """Where parts of these lengths begin when laid end to end, and where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -74,14 +74,10 @@ def command(
     TEMPLATES.start()
     typed = to_json([{"role": role, "content": content} for role, content in messages])
     given = read_conversation(typed if messages else _conversation_text(conversation or "-", row, column))
-    given = given._replace(
-        tools=given.tools if tools is None else tools,
-        variables=given.variables | variables,
-        add_generation_prompt=given.add_generation_prompt or generation_prompt,
-    )
+    text = given.as_json_with(tools, variables, generation_prompt)
     tokenizer = load(source)
     with template_hint():
-        chat = chat_from_json(tokenizer, chat_format(tokenizer, template), to_json(given.record()))
+        chat = chat_from_json(tokenizer, chat_format(tokenizer, template), text)
     if as_json:
         print_json(chat_record(chat))
     else:

@@ -31,6 +31,12 @@ class Conversation(NamedTuple):
     variables: dict[str, Any]  # the template's own, such as enable_thinking
     add_generation_prompt: bool
 
+    def as_json_with(self, tools: object, variables: Mapping[str, object], add_generation_prompt: bool) -> str:
+        """What the caller gives goes before the conversation's own."""
+        has_prompt = self.add_generation_prompt or bool(add_generation_prompt)
+        record = self._replace(variables={**self.variables, **variables}, add_generation_prompt=has_prompt).record()
+        return to_json(record if tools is None else record | {"tools": tools})
+
     def record(self) -> dict[str, Any]:
         """As in a request to a chat server, which `conversation_from` reads back."""
         tools = {} if self.tools is None else {"tools": self.tools}

@@ -70,6 +70,12 @@ class TabState:
         """The text that all pages share."""
         return self.drafts[SHARED_BOX]
 
+    def example_draft(self, box: str, example: str) -> Draft:
+        """A box of its own, which holds `example` until the visitor types in it."""
+        draft = self.drafts.setdefault(box, Draft.of_example(example))
+        draft.show_example(example)
+        return draft
+
     @property
     def selected(self) -> str:
         """The chosen tokenizer's name. While that is missing another stands in, which nobody could take for it."""

@@ -62,8 +62,7 @@ def _show_beside_transformers(current: TabState, name: str) -> None:
 
 
 def example_text(box: str, example: str, names: list[str] | None = None, form: Form = "input-only") -> Draft:
-    """A box of its own, which holds `example` until the visitor types in it."""
-    tab_state().drafts.setdefault(box, Draft.of_example(example)).show_example(example)
+    tab_state().example_draft(box, example)
     return live_text(names, form=form, rerun=True, box=box)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from explorer import limits
@@ -80,7 +80,7 @@ def _as_transformers_builds_it(tokenizer: Tokenizer) -> tuple[Tokenizer, str | N
     if not tokenizer.files.is_for_transformers:
         return tokenizer, None
     try:
-        return replace(via_transformers(tokenizer), name=tokenizer.name), None
+        return via_transformers(tokenizer).renamed(tokenizer.name), None
     except ExplorerError as error:
         return tokenizer, f"The ids are those of the model's files, not compared with transformers. {error.cause}"
 

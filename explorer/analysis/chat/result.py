@@ -160,9 +160,5 @@ def chat(
     templates, "plain", a template's text, or its file. `variables` are the template's own, such as `enable_thinking`.
     """
     loaded = load(tokenizer)
-    given = read_conversation(to_json(messages))
-    has_prompt = given.add_generation_prompt or bool(add_generation_prompt)
-    record = given._replace(variables=given.variables | variables, add_generation_prompt=has_prompt).record()
-    if tools is not None:
-        record["tools"] = tool_schemas(tools)
-    return chat_from_json(loaded, chat_format(loaded, template), to_json(record))
+    text = read_conversation(to_json(messages)).as_json_with(tool_schemas(tools), variables, add_generation_prompt)
+    return chat_from_json(loaded, chat_format(loaded, template), text)

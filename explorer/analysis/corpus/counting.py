@@ -9,7 +9,7 @@ from explorer import limits
 from explorer.analysis.corpus.documents import SplitWord
 from explorer.analysis.corpus.worker.tally import Tally, tally
 from explorer.analysis.corpus.worker.words import split_and_size
-from explorer.arrays import Ints, concatenated, sums
+from explorer.arrays import Ints, concatenated, sums, totals_by_key
 from explorer.corpus.batches import Batch
 from explorer.errors import about
 from explorer.tokenizer.boundaries.chunks import ChunkedBatch, Tail
@@ -68,5 +68,5 @@ class RunningCount:
         self.document_tokens, self._unfinished_tokens = tokens[:-1], tokens[-1]
 
     def _add_uses(self, tallies: list[Tally]) -> None:
-        self.ids, places = np.unique(np.concatenate([self.ids, *(each.ids for each in tallies)]), return_inverse=True)
-        self.uses = np.bincount(places, np.concatenate([self.uses, *(each.uses for each in tallies)])).astype(np.int64)
+        ids = np.concatenate([self.ids, *(each.ids for each in tallies)])
+        self.ids, self.uses = totals_by_key(ids, np.concatenate([self.uses, *(each.uses for each in tallies)]))

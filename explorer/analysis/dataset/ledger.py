@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.analysis.dataset.worker.batch import BatchCount, Culprits
-from explorer.arrays import Ints, concatenated
+from explorer.arrays import Ints, concatenated, totals_by_key
 from explorer.corpus.rows import RowBatch
 from explorer.tokenizer.loading import distinct_name
 
@@ -81,8 +81,7 @@ class Ledger:
             noted.token_ids |= dict.fromkeys(found.token_ids)
 
     def add_uses(self, ids: Ints, uses: Ints) -> None:
-        self.ids, places = np.unique(np.concatenate([self.ids, ids]), return_inverse=True)
-        self.uses = np.bincount(places, np.concatenate([self.uses, uses])).astype(np.int64)
+        self.ids, self.uses = totals_by_key(np.concatenate([self.ids, ids]), np.concatenate([self.uses, uses]))
 
     def columns(self) -> dict[str, Ints]:
         """Call it once, at the end."""

@@ -26,9 +26,7 @@ _EXAMPLE = json.dumps(
 
 
 def conversation_draft(tab: TabState) -> Draft:
-    draft = tab.drafts.setdefault(CHAT_BOX, Draft.of_example(_EXAMPLE))
-    draft.show_example(_EXAMPLE)
-    return draft
+    return tab.example_draft(CHAT_BOX, _EXAMPLE)
 
 
 def open_conversation(tab: TabState, text: str) -> None:
@@ -60,10 +58,7 @@ def shown_name(tab: TabState, tokenizer: Tokenizer) -> str:
 
 def template_draft(tab: TabState, tokenizer: Tokenizer) -> Draft:
     """It follows the tokenizer until it is edited."""
-    own = templates_of(tokenizer)[shown_name(tab, tokenizer)]
-    draft = tab.drafts.setdefault(TEMPLATE_BOX, Draft.of_example(own))
-    draft.show_example(own)
-    return draft
+    return tab.example_draft(TEMPLATE_BOX, templates_of(tokenizer)[shown_name(tab, tokenizer)])
 
 
 def edited_template(tab: TabState) -> TemplateText | None:

@@ -18,7 +18,6 @@ from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.recipe import Recipe
 from explorer.ui.chat.editor import chat_editor
 from explorer.ui.controls import buttons, first_of, in_a_row, menu, remembered
-from explorer.ui.drafts import Draft
 from explorer.ui.memo import memo
 from explorer.ui.messages import errors_shown
 from explorer.ui.session import tab_state
@@ -47,7 +46,7 @@ def show_tokens(lesson: Lesson, names: list[str]) -> Shown:
     tokenizers = tuple(map(tab_state().store.get, names))
     if lesson.view == "chat":
         box = _box_for(lesson.example)
-        tab_state().drafts.setdefault(box, Draft.of_example(lesson.example)).show_example(lesson.example)
+        tab_state().example_draft(box, lesson.example)
         return Shown(tokenizers, chat_editor(names[:2], box).text, lesson.example, is_chat=True)
     with st.container(gap="xsmall"):
         language = _choose_language(lesson) if lesson.language else None

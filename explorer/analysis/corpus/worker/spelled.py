@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Ints, edges_of, is_blank, sums
+from explorer.arrays import Ints, char_edges, edges_of, is_blank, sums
 from explorer.tokenizer.boundaries.chunks import Chunks
 
 
@@ -32,8 +32,7 @@ class Spelled(NamedTuple):
     @classmethod
     def of_chunks(cls, chunks: Chunks) -> Spelled:
         data = np.frombuffer(chunks.text.encode(), np.uint8)
-        char_starts = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
-        return cls._of(data, char_starts[chunks.edges])
+        return cls._of(data, char_edges(data)[chunks.edges])
 
     @classmethod
     def of_pieces(cls, data: list[bytes]) -> Spelled:

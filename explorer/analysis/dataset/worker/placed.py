@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.analysis.corpus.worker.encoded import Encoded
-from explorer.arrays import Bools, Ints, edges_of, sums
+from explorer.arrays import Bools, Ints, char_edges, edges_of, sums
 from explorer.tokenizer.backend.outlining import outline
 from explorer.tokenizer.pieces import Kind
 
@@ -47,8 +47,7 @@ class PlacedTokens(EncodedRows):
     @cached_property
     def _char_starts(self) -> Ints:
         """In the bytes, with their end."""
-        data = np.frombuffer(self.chunks.text.encode(), np.uint8)
-        return np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+        return char_edges(np.frombuffer(self.chunks.text.encode(), np.uint8))
 
     def offsets(self) -> tuple[Ints, Ints]:
         """Each token's start and end in its own chunk."""
