@@ -13,17 +13,24 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 from playwright.sync_api import expect
 
+from explorer import limits
 from explorer.ui.navigation import GROUPS
 
 expect.set_options(timeout=20_000)
 
 COMMAND = [sys.executable, "-m", "explorer.cli"]
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
+# In long lines, since Chromium takes 4 s to lay out each 100,000 lines of any textarea.
+OVERLONG_TEXT = ("a b " * 49 + "a b\n") * (limits.TEXT_CHARS // 200) + "c"
 
 _PASTE = """(input, text) => {
   input.value = text;
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }"""
+
+
+# What an expander holds moves while it unfolds, and a click can then miss.
+_EXPANDERS_ARE_STILL = "![...document.querySelectorAll('details')].some((each) => each.getAnimations().length)"
 
 
 class Server(NamedTuple):
@@ -113,6 +120,7 @@ class Visit:
         self.page.wait_for_timeout(150)
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.jobs).to_have_count(0)
+        self.page.wait_for_function(_EXPANDERS_ARE_STILL, polling=50)
         return self
 
     def reload(self):

@@ -9,8 +9,7 @@ import tokenizers
 from playwright.sync_api import expect
 
 import explorer
-from explorer import limits
-from tests.browser.app import CLIPBOARD
+from tests.browser.app import CLIPBOARD, OVERLONG_TEXT
 
 pytestmark = pytest.mark.browser
 
@@ -70,7 +69,7 @@ def test_over_the_limit_no_earlier_text_is_copied_saved_or_shown(new_visit):
     visit, saved = new_visit(permissions=CLIPBOARD).open().write("earlier"), []
     visit.page.on("download", lambda download: saved.append(download))
     visit.page.evaluate("navigator.clipboard.writeText('untouched')")
-    problem = visit.paste("a b\n" * (limits.TEXT_CHARS // 4) + "c").main.get_by_role("alert")
+    problem = visit.paste(OVERLONG_TEXT).main.get_by_role("alert")
     for button in ("Copy ids", "Download CSV", "Download JSON"):
         expect(visit.open_save_menu().press(button).main.get_by_role("alert")).to_contain_text("over the limit")
     visit.switch_to("Pipeline")

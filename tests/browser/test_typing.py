@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import explorer
 from explorer import limits
-from tests.browser.app import free_port, running_app
+from tests.browser.app import OVERLONG_TEXT, free_port, running_app
 
 pytestmark = pytest.mark.browser
 
@@ -107,7 +107,7 @@ def test_scrolling_by_wheel_passes_every_line(visit):
 
 
 def test_text_over_the_limit_is_refused_and_kept(visit):
-    visit.open().paste("a b\n" * (limits.TEXT_CHARS // 4) + "c")
+    visit.open().paste(OVERLONG_TEXT)
     expect(visit.page.get_by_text("over the limit")).to_be_visible()
     assert visit.input.evaluate("(input) => input.value.length") == limits.TEXT_CHARS + 1
     visit.paste("short")
