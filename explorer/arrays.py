@@ -21,13 +21,17 @@ def is_blank(codes: Points | np.ndarray) -> Bools:
     return blank
 
 
+def distinct_characters(points: Points) -> str:
+    is_present = np.zeros(int(points.max(initial=0)) + 1, bool)
+    is_present[points] = True
+    return np.flatnonzero(is_present).astype("<u4").tobytes().decode("utf-32-le")
+
+
 def in_class(points: Points, character_class: str) -> Bools:
     """Which code points belong to a class of the `regex` module. Each distinct one is tested once."""
-    table = np.zeros(int(points.max(initial=0)) + 1, bool)
-    table[points] = True
-    present = "".join(map(chr, np.flatnonzero(table).tolist()))
-    table[code_points(regex.sub(f"(?V1){character_class}", "", present))] = False
-    return table[points]
+    is_member = np.ones(int(points.max(initial=0)) + 1, bool)
+    is_member[code_points(regex.sub(f"(?V1){character_class}+", "", distinct_characters(points)))] = False
+    return is_member.take(points)
 
 
 def covered(starts: Ints, ends: Ints, length: int) -> Bools:
@@ -61,16 +65,31 @@ def char_edges(utf8: NDArray[np.uint8]) -> Ints:
     return np.append(np.flatnonzero(utf8 & 0xC0 != 0x80), len(utf8))
 
 
-def edges_of(lengths: Ints) -> Ints:
+def points_before(utf8: NDArray[np.uint8], positions: Ints) -> Points:
+    """The code point that ends at each of these positions in the bytes."""
+    points = utf8[positions - 1].astype(np.uint32)
+    unread = np.flatnonzero(points >= 0x80)
+    points[unread] &= 0x3F
+    for back in (1, 2, 3):
+        byte = utf8[positions[unread] - 1 - back].astype(np.uint32)
+        is_first = byte >= 0xC0  # it has fewer bits to give, the more bytes follow it
+        points[unread] |= (byte & np.where(is_first, 0x3F >> back, 0x3F).astype(np.uint32)) << 6 * back
+        unread = unread[~is_first]
+    return points
+
+
+def edges_of(lengths: NDArray[np.integer | np.bool_]) -> Ints:
     """Where parts of these lengths begin when laid end to end, and where the last ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    edges = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=edges[1:])
+    return edges
 
 
-def sums(values: Ints, edges: Ints) -> Ints:
-    """The sum from each edge to the next. Unlike `np.add.reduceat`, it gives 0 for an empty range."""
-    running = np.zeros(len(values) + 1, np.int64)
-    np.cumsum(values, out=running[1:])
-    return np.diff(running[edges])
+def sums(values: NDArray[np.integer | np.bool_], edges: Ints) -> Ints:
+    """The sum from each edge to the next, of which the last is at the values' end. An empty range gives 0."""
+    totals, is_filled = np.zeros(len(edges) - 1, np.int64), edges[:-1] < edges[1:]
+    totals[is_filled] = np.add.reduceat(values, edges[:-1][is_filled], dtype=np.int64)
+    return totals
 
 
 def concatenated(parts: Iterable[Ints]) -> Ints:

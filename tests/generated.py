@@ -12,6 +12,7 @@ GPT4_PATTERN = (
 FRAGMENTS = [
     *"aaabbbc   \n\n\r\t.,'1Z",
     *["ab", "  ", "é", "e\u0301", "\u0301", "中", "😀", "▁", "´", "\x01", "\u200b", "\u00a0", "ﬁ", "İ", "##"],
+    *["中，", "文。", "，", "、a"],
     *["<s>", "<unk>", "a b", "'s", "\r\n", "</w>"],
 ]
 
@@ -73,6 +74,10 @@ ADDED = [
     added("ab", special=False, single_word=True),
     added("ab", special=False, normalized=True),
     added("  ", special=False),
+    added("  ", special=False, normalized=True),
+    added("a b", special=False, normalized=True),
+    added("中，", special=False, normalized=True),
+    added("，", special=False, single_word=True),
 ]
 
 
@@ -81,7 +86,7 @@ def _bpe_models(draw, alphabet):
     prefix, suffix = draw(st.sampled_from([("", ""), ("", ""), ("", ""), ("##", ""), ("", "</w>")]))
     pieces = [head + char + tail for char in alphabet for head in {"", prefix} for tail in {"", suffix}]
     pieces = sorted(pieces)
-    common = [piece for piece in pieces if set(piece) & set("abc ▁Ġ.\n")]
+    common = [piece for piece in pieces if set(piece) & set("abc ▁Ġ.\n中，¸Ńï¼")]
     merges = []
     for _ in range(draw(st.integers(0, 25))):
         left = draw(st.sampled_from([piece for piece in common if not (suffix and piece.endswith(suffix))]))
@@ -123,13 +128,16 @@ def tokenizer_files(draw):
     """The bytes of a tokenizer.json that the library loads."""
     normalizers = draw(st.lists(st.sampled_from(NORMALIZERS), max_size=2))
     pre_tokenizers = draw(st.lists(st.sampled_from(PRE_TOKENIZERS), max_size=2))
-    alphabet = "abc ▁.,1é\n"
+    alphabet = "abc ▁.,1é\n中，"
     if draw(st.integers(0, 2)) == 0:
         pre_tokenizers.append(draw(st.sampled_from(BYTE_LEVELS)))
         alphabet = draw(st.sampled_from([BYTE_ALPHABET, BYTE_ALPHABET[:200]]))
+    # The library crashes on a token of which its normalizer leaves nothing.
+    erases_spaces = any(step["type"] == "Strip" or step.get("content") == "" for step in normalizers)
+    tokens = [token for token in ADDED if not (erases_spaces and token["normalized"] and token["content"].isspace())]
     return tokenizer_file(
         draw(st.one_of(_bpe_models(alphabet), _other_models(alphabet))),
         normalizer={"type": "Sequence", "normalizers": normalizers} if normalizers else None,
         pre_tokenizer={"type": "Sequence", "pretokenizers": pre_tokenizers} if pre_tokenizers else None,
-        added_tokens=draw(st.lists(st.sampled_from(ADDED), max_size=2, unique_by=lambda token: token["content"])),
+        added_tokens=draw(st.lists(st.sampled_from(tokens), max_size=2, unique_by=lambda token: token["content"])),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import length_hint
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from explorer import limits
 from explorer.corpus.batches import Batch, batches
@@ -17,12 +17,6 @@ from explorer.corpus.reading import Reading
 from explorer.corpus.records import Request
 from explorer.corpus.streams import Opened
 from explorer.errors import about
-
-
-class Packed(Protocol):
-    @property
-    def size(self) -> int:
-        """Roughly the bytes that it takes."""
 
 
 @dataclass
@@ -40,7 +34,7 @@ class Corpus(ABC):
         for _, documents in self.parts():
             yield from documents
 
-    def read[T: Packed](self, pack: Callable[[Corpus], Iterator[T]]) -> Iterator[T]:
+    def read(self, pack: Callable[[Corpus], Iterator[Batch]]) -> Iterator[Batch]:
         return pack(self)
 
     @abstractmethod
@@ -52,7 +46,7 @@ class Corpus(ABC):
 
 
 def _batches_of(corpus: Corpus) -> Iterator[Batch]:
-    for batch in batches(corpus.documents(), corpus.progress):
+    for batch in batches(corpus.parts(), corpus.progress):
         corpus.reading.documents += int(batch.filled.sum())
         yield batch
 
@@ -109,14 +103,14 @@ class Files(Corpus):
         done, size = self._bytes_done + (self._open.position() if self._open else 0), self.size
         return min(done / size, 1) if size else None
 
-    def read[T: Packed](self, pack: Callable[[Corpus], Iterator[T]]) -> Iterator[T]:
+    def read(self, pack: Callable[[Corpus], Iterator[Batch]]) -> Iterator[Batch]:
         if not self.is_uploaded:
             return pack(self)
         found, self.reading = in_worker(self.size, _all_batches, self, pack)
         return iter(found)
 
 
-def _all_batches[T: Packed](corpus: Files, pack: Callable[[Corpus], Iterator[T]]) -> tuple[list[T], Reading]:
+def _all_batches(corpus: Files, pack: Callable[[Corpus], Iterator[Batch]]) -> tuple[list[Batch], Reading]:
     found, size = [], 0
     for batch in pack(corpus):
         found.append(batch)

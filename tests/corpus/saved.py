@@ -19,11 +19,9 @@ def read(given, **options):
     (corpus,) = corpora(given, ReadOptions(**options))
     documents, unfinished = [], ""
     for batch in corpus.batches():
-        text, start = batch.data.decode(), 0
-        for end in batch.ends:
-            documents.append(unfinished + text[start:end])
-            unfinished, start = "", end
-        unfinished += text[start:]
+        first, *others = batch.texts()
+        *finished, unfinished = [unfinished + first, *others]
+        documents += finished
     return [each for each in documents if each], corpus.reading
 
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import explorer
 from explorer import limits
+from explorer.analysis.corpus import stretches
 from explorer.corpus import CorpusFile, batches, files, json_files
 from tests.corpus.saved import TEXTS, arrow, documents, json_lines, parquet, read, spreadsheet
 
@@ -132,7 +133,8 @@ def test_a_line_longer_than_a_batch_streams_through(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_text(f"short\n{line}\n\nend", "utf-8")
     expected = explorer.measure(["demo-bpe", "demo-unigram"], {"a.txt": ["short", line, "", "end"]})
     monkeypatch.setattr(files, "READ_CHARS", 37)
-    monkeypatch.setattr(batches, "BATCH_CHARS", 100)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 100)
+    monkeypatch.setattr(stretches, "STRETCH_BYTES", 1000)
     monkeypatch.setattr(limits, "TEXT_CHARS", 50)
     found = explorer.measure(["demo-bpe", "demo-unigram"], tmp_path / "a.txt")
     assert found.summary.equals(expected.summary)

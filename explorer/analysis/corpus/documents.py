@@ -11,6 +11,7 @@ from explorer.corpus.batches import Batch
 
 MOST_DIFFERENT = 20
 _KEPT_CHARS = 10_000
+_KEPT_BYTES = 4 * _KEPT_CHARS
 
 
 class Document(NamedTuple):
@@ -30,10 +31,16 @@ class Documents:
         # For (a, b), the documents in which a takes the most tokens more than b.
         self.longer: dict[tuple[int, int], list[Document]] = {(a, b): [] for a, b in permutations(range(tokenizers), 2)}
         self._seen = 0
-        self._unfinished = ""  # the beginning of the document in which the last batch stopped
+        self._unfinished = b""  # the beginning of the document in which the last batch stopped
 
-    def add(self, batch: Batch, tokens: list[Ints]) -> None:
-        """`tokens` has each tokenizer's count for each document that ends in the batch."""
+    def add(self, batches: list[Batch], tokens: list[Ints]) -> None:
+        """`tokens` has each tokenizer's count for each document that ends in the batches."""
+        start = 0
+        for batch in batches:
+            self._add(batch, [counts[start : start + len(batch.ends)] for counts in tokens])
+            start += len(batch.ends)
+
+    def _add(self, batch: Batch, tokens: list[Ints]) -> None:
         for lengths, counts in zip(self.lengths, tokens, strict=True):
             values, documents = np.unique(counts[batch.filled], return_counts=True)
             lengths.update(dict(zip(values.tolist(), documents.tolist(), strict=True)))
@@ -42,12 +49,13 @@ class Documents:
         self._seen += len(batch.ends)
 
     def _keep_most_different(self, batch: Batch, tokens: list[Ints]) -> None:
-        text = self._unfinished + batch.data.decode()
+        data = self._unfinished + batch.data
         edges = np.concatenate([[0], batch.ends + len(self._unfinished)])
 
         def document(index: int) -> Document:
-            beginning = text[edges[index] : min(edges[index + 1], edges[index] + _KEPT_CHARS)]
-            return Document(self._seen + index + 1, tuple(int(counts[index]) for counts in tokens), beginning)
+            beginning = data[edges[index] : min(edges[index + 1], edges[index] + _KEPT_BYTES)]
+            text = beginning.decode(errors="ignore")[:_KEPT_CHARS]
+            return Document(self._seen + index + 1, tuple(int(counts[index]) for counts in tokens), text)
 
         for (a, b), kept in self.longer.items():
             excess = tokens[a] - tokens[b]
@@ -56,4 +64,4 @@ class Documents:
             kept += map(document, found[np.argsort(-excess[found], kind="stable")[:MOST_DIFFERENT]].tolist())
             kept.sort(key=lambda each: each.tokens[b] - each.tokens[a])
             del kept[MOST_DIFFERENT:]
-        self._unfinished = text[edges[-1] : edges[-1] + _KEPT_CHARS]
+        self._unfinished = data[edges[-1] : edges[-1] + _KEPT_BYTES]

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from explorer.analysis.corpus.counting import RunningCount, Splitter
+from explorer.analysis.corpus.counting import RunningCount
 from explorer.analysis.corpus.documents import Documents
 from explorer.analysis.corpus.measurement import Measurement, Result
 from explorer.analysis.corpus.metrics import figures
+from explorer.analysis.corpus.stretches import is_stretch_full, share_between
 from explorer.corpus.batches import Batch
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.errors import NoTextError
 from explorer.corpus.options import ReadOptions
 from explorer.corpus.sources import corpora
 from explorer.errors import ExplorerError, about
-from explorer.tokenizer.boundaries.cuts import Cuts
+from explorer.tokenizer.boundaries.splitting import Splitter
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.loading import Source, load_all
 
@@ -50,19 +51,13 @@ def measure(
 
 def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress) -> Iterator[Result]:
     counts = [RunningCount(tokenizer) for tokenizer in tokenizers]
-    splitters = {tokenizer.outline.cuts: Splitter(tokenizer) for tokenizer in tokenizers}
-    documents, done = Documents(len(tokenizers)), 0.0
-    progress(corpus.name, done)
-    for batch in corpus.batches():
-        for share in _count(batch, splitters, counts):
-            progress(corpus.name, None if batch.progress is None else done + share * (batch.progress - done))
-        documents.add(batch, [count.document_tokens for count in counts])
-        done = batch.progress or 0.0
+    documents = Documents(len(tokenizers))
+    for share in _read(corpus, counts, documents):
+        progress(corpus.name, share)
     if not corpus.reading.documents:
         raise NoTextError()
 
-    size = next(iter(splitters.values())).size
-    rows = [figures(corpus, size, count) for count in counts]
+    rows = [figures(corpus, count) for count in counts]
     fewest = min((row["tokens"] for row in rows if row["keeps_text"]), default=None)
     for index, (count, row) in enumerate(zip(counts, rows, strict=True)):
         row["best"] = row["keeps_text"] and row["tokens"] == fewest
@@ -76,9 +71,22 @@ def _measure_one(tokenizers: list[Tokenizer], corpus: Corpus, progress: Progress
         yield Result(corpus.name, name, row, ids, uses, lengths, count.worst_words, longer_than, corpus.reading)
 
 
-def _count(batch: Batch, splitters: dict[Cuts, Splitter], counts: list[RunningCount]) -> Iterator[float]:
-    """Add a batch to each count, yielding the share that is done."""
-    splits = {cuts: splitter.split(batch) for cuts, splitter in splitters.items()}
-    for index, count in enumerate(counts):
-        for share in count.add(*splits[count.tokenizer.outline.cuts]):
-            yield (index + share) / len(counts)
+def _read(corpus: Corpus, counts: list[RunningCount], documents: Documents) -> Iterator[float | None]:
+    """Add the corpus to the counts and documents, yielding the share that is done."""
+    tokenizers = [count.tokenizer for count in counts]
+    splitters = {each.outline.cuts: Splitter(each.outline.cuts, each.name) for each in tokenizers}
+    stretch: list[Batch] = []
+    yield (done := 0.0)
+    for batch in corpus.batches():
+        stretch.append(batch)
+        for splitter in splitters.values():
+            splitter.add(batch.data, batch.ends)
+        if not (batch.is_last or is_stretch_full(splitters.values())):
+            yield None if batch.progress is None else done
+            continue
+        texts = {cuts: splitter.take() for cuts, splitter in splitters.items()}
+        for index, count in enumerate(counts):
+            for share in count.add(texts[count.tokenizer.outline.cuts]):
+                yield share_between(done, batch.progress, (index + share) / len(counts))
+        documents.add(stretch, [count.document_tokens for count in counts])
+        stretch, texts, done = [], {}, batch.progress or 0.0

@@ -1,7 +1,6 @@
 """The figures for one tokenizer on one corpus. Each definition here is its tooltip, and its entry in the docs."""
 
 import math
-from collections import Counter
 from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
@@ -108,14 +107,14 @@ def renyi_efficiency(uses: Ints, order: float = RENYI_ORDER) -> float:
     return entropy / math.log(len(uses))
 
 
-def figures(corpus: Corpus, size: Counter[str], count: RunningCount) -> CorpusFigures:
+def figures(corpus: Corpus, count: RunningCount) -> CorpusFigures:
     """`best` is left false, since it depends on the other tokenizers."""
     totals, uses, outline = count.totals, count.uses, count.tokenizer.outline
     tokens = int(uses.sum())
-    unspaced = _over(size["unspaced_chars"], size["chars"])
-    words = 0 if unspaced > _TOLERATED_UNSPACED else size["words"]
-    loss = min(_over(sum(totals[name] for name in LOSSES), size["chars"]), 1.0)
-    whitespace = _over(totals["destroyed_whitespace"], size["chars"])
+    unspaced = _over(totals["unspaced_chars"], totals["chars"])
+    words = 0 if unspaced > _TOLERATED_UNSPACED else totals["words"]
+    loss = min(_over(sum(totals[name] for name in LOSSES), totals["chars"]), 1.0)
+    whitespace = _over(totals["destroyed_whitespace"], totals["chars"])
     fails = bool(outline.failure and totals["lost_chars"])
     notes = [f"The real tokenizer would fail on this corpus: {outline.failure}."] if fails else []
     if unspaced > _TOLERATED_UNSPACED:
@@ -126,11 +125,11 @@ def figures(corpus: Corpus, size: Counter[str], count: RunningCount) -> CorpusFi
         "corpus": corpus.name,
         "tokenizer": count.tokenizer.name,
         "documents": corpus.reading.documents,
-        "chars": size["chars"],
-        "bytes": size["bytes"],
-        "words": size["words"],
+        "chars": totals["chars"],
+        "bytes": totals["bytes"],
+        "words": totals["words"],
         "tokens": tokens,
-        "bytes_per_token": _over(size["bytes"], tokens),
+        "bytes_per_token": _over(totals["bytes"], tokens),
         "loss": loss,
         "fertility": _over(tokens, words),
         "continued_words": _over(totals["continued_words"], words),

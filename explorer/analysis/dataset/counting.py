@@ -85,6 +85,9 @@ def _one_behind(steps: Iterator[CountingStep]) -> Iterator[float | None]:
     with ThreadPoolExecutor(1) as thread:
         running, progress = None, None
         for step in steps:
+            if step.work is None:
+                yield progress if running and not running.done() else step.progress
+                continue
             if running:
                 running.result()
                 yield progress

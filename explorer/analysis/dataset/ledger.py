@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.analysis.dataset.worker.batch import BatchCount, Culprits
-from explorer.arrays import Ints, concatenated, totals_by_key
-from explorer.corpus.rows import RowBatch
+from explorer.analysis.dataset.counts import MOST_CULPRITS, Counts, Culprits
+from explorer.arrays import Ints, concatenated, edges_of, totals_by_key
+from explorer.corpus.batches import Batch
 from explorer.tokenizer.loading import distinct_name
 
 UNKNOWN = -2  # in a column that does not apply to the row, or could not be worked out
-_MOST_CULPRITS = 200
 _MOST_REASONS = 1000
 
 
@@ -33,7 +32,7 @@ class Noted:
 
 class Ledger:
     def __init__(self) -> None:
-        self.size = 0
+        self.size = self._begun = 0
         self.file_starts: dict[str, int] = {}
         self.problems: defaultdict[str, Noted] = defaultdict(Noted)
         self.rejections: dict[int, str] = {}
@@ -41,23 +40,26 @@ class Ledger:
         self._columns: defaultdict[str, list[tuple[int, Ints]]] = defaultdict(list)  # each part after its first place
         self._reasons: dict[str, str] = {}
 
-    def begin(self, batch: RowBatch, prefix: str) -> None:
+    def begin(self, batch: Batch, prefix: str) -> None:
+        """Note where a batch's rows are from. Their counts may come several batches later."""
+        places = self._begun + edges_of(batch.filled)
         for index, name in batch.file_starts.items():  # two folders may each have a train.jsonl
-            self.file_starts[distinct_name(prefix + name, self.file_starts)] = self.size + index
-        self._add_column("row", np.array(batch.rows, np.int64))
+            self.file_starts[distinct_name(prefix + name, self.file_starts)] = int(places[index])
+        self._add_column("row", self._begun, batch.rows[batch.filled])
+        self._begun = int(places[-1])
 
-    def add(self, counted: BatchCount, columns: dict[str, Ints]) -> None:
+    def add(self, counted: Counts, columns: dict[str, Ints]) -> None:
         """`columns` has a value for each document that ends in the batch."""
         for code, culprits in counted.problems.items():
             self._blame(code, culprits)
         self.add_uses(counted.ids, counted.uses)
         for name, values in columns.items():
-            self._add_column(name, values)
+            self._add_column(name, self.size, values)
         self.size += len(columns["tokens"])
 
-    def _add_column(self, name: str, values: Ints) -> None:
+    def _add_column(self, name: str, start: int, values: Ints) -> None:
         is_small = values.max(initial=0) < 2**31
-        self._columns[name].append((self.size, values.astype(np.int32) if is_small else values))
+        self._columns[name].append((start, values.astype(np.int32) if is_small else values))
 
     def note(self, code: str, indices: Ints, sentence: str = "") -> None:
         """`indices` are in the batch that is about to be added."""
@@ -73,10 +75,10 @@ class Ledger:
             self.rejections[self.size + index] = self._reasons.get(reason, reason)
 
     def _blame(self, code: str, found: Culprits) -> None:
-        self.note(code, np.flatnonzero(found.counts))
+        self.note(code, found.places)
         noted = self.problems[code]
         noted.example = noted.example or found.example
-        if len(noted.culprits) < _MOST_CULPRITS:
+        if len(noted.culprits) < MOST_CULPRITS:
             noted.culprits |= dict.fromkeys(found.texts)
             noted.token_ids |= dict.fromkeys(found.token_ids)
 

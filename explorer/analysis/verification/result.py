@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import get_args
 
 import regex
@@ -169,11 +168,10 @@ def _documents(corpus: Corpus) -> Iterator[tuple[list[str], list[str], float | N
     """A batch's texts, where each is from, and the share that has been read."""
     seen = 0
     for batch in corpus.batches():
-        text = batch.data.decode()
         parts = [
-            (text[at : min(at + _LONGEST_TEXT, end)], f"{corpus.name}, document {number:,}")
-            for number, (start, end) in enumerate(pairwise([0, *batch.ends.tolist(), len(text)]), seen + 1)
-            for at in range(start, end, _LONGEST_TEXT)
+            (text[at : at + _LONGEST_TEXT], f"{corpus.name}, document {number:,}")
+            for number, text in enumerate(batch.texts(), seen + 1)
+            for at in range(0, len(text), _LONGEST_TEXT)
         ]
         seen += len(batch.ends)
         yield [part for part, _ in parts], [source for _, source in parts], batch.progress

@@ -29,7 +29,7 @@ def align(backend: Backend, text: str, plain_specials: bool = False) -> Alignmen
     return Alignment.join([_align_block(backend, each.text, plain_specials).placed(each) for each in excerpts])
 
 
-def may_drop(spec: Spec, text: str) -> bool:
+def may_drop(spec: Spec, data: bytes) -> bool:
     """Whether BPE might silently drop a character of this text. False is certain; True needs a closer look."""
     if not isinstance(spec.model, BPE) or spec.unknown_id is not None or spec.has_all_byte_fallbacks:
         return False
@@ -38,7 +38,7 @@ def may_drop(spec: Spec, text: str) -> bool:
     if not spec.missing_bytes:
         return False
     rewrites = spec.normalizers or any(isinstance(step, Metaspace) for step in spec.pre_tokenizers)
-    return bool(rewrites) or not spec.missing_bytes.isdisjoint(b" " + text.encode())
+    return bool(rewrites) or any(byte in data or byte == 32 for byte in spec.missing_bytes)
 
 
 def _align_block(backend: Backend, text: str, plain_specials: bool) -> Alignment:
@@ -61,7 +61,7 @@ def _align_block(backend: Backend, text: str, plain_specials: bool) -> Alignment
 def _by_offsets(backend: Backend, text: str, plain_specials: bool) -> _Columns | None:
     """One plain encode, or None where the library would raise or its offsets cannot be trusted."""
     spec, spelling = backend.spec, backend.spec.spelling
-    if may_drop(spec, text):
+    if may_drop(spec, text.encode()):
         return None
     if spec.unknown_id in backend.added and backend.added[spec.unknown_id].content in text:
         return None  # by its id alone, a typed unknown token cannot be told from the model's

@@ -4,25 +4,60 @@ A short text costs the library more than its tokens do, so many travel as one, w
 added token, after which the pipeline starts afresh.
 """
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import batched
+from itertools import pairwise
 
 import numpy as np
 
-from explorer.arrays import code_points, covered, edges_of
+from explorer.arrays import Bools, covered, edges_of
 from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend.aligning import align
 from explorer.tokenizer.backend.failures import LibraryError
 from explorer.tokenizer.backend.library import Backend, Tokens, once_per_backend
+from explorer.tokenizer.backend.second_engine import EngineGaveWayError, second_engine
 from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.components import Metaspace
 
 # Unicode reserves this code point for a program's internal use, so real texts do not hold it.
 _DIVIDER = "\ufdd0"
-_TEXTS_A_CALL = 400
+_BYTES_A_TEXT = 1000
+# A group's arrays fit in the processor's cache. The threads are few, since they share Python's lock.
+_BYTES_A_GROUP, _MOST_THREADS = 200_000, 4
+
+
+def map_encoded[T](backend: Backend, chunks: Chunks, work: Callable[[Chunks, slice, Tokens | None], T]) -> list[T]:
+    """`work` is given groups of the chunks, several at once: each with its place, and its tokens.
+
+    Those are None if the library raises on any chunk of the group.
+    """
+    engine, dividing = second_engine(backend, len(chunks.data)), _dividing(backend)
+
+    def encode(group: Chunks) -> Tokens:
+        by_library = partial(_by_library, backend, dividing)
+        if engine is None:
+            return by_library(group)
+        try:
+            ids, lengths = _in_context(engine.encode, backend.cuts, group)
+        except EngineGaveWayError:
+            return by_library(group)
+        if not (is_refused := engine.refused(group, (ids, lengths))).any():
+            return ids, lengths
+        served = ids[~is_refused.repeat(lengths)], lengths[~is_refused]
+        return _interleaved(is_refused, by_library(group.only(is_refused)), served)
+
+    def encode_and_work(group: tuple[Chunks, slice]) -> T:
+        try:
+            tokens = encode(group[0])
+        except LibraryError:
+            tokens = None
+        return work(*group, tokens)
+
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(encode_and_work, chunks.groups(_BYTES_A_GROUP)))
 
 
 def _marks_only_first(backend: Backend) -> bool:
@@ -32,64 +67,56 @@ def _marks_only_first(backend: Backend) -> bool:
 
 @once_per_backend
 def _dividing(backend: Backend) -> Backend | None:
-    if _marks_only_first(backend) and (backend.spec.normalizers or not backend.cuts.prefixed):
+    spec = backend.spec
+    if _marks_only_first(backend) and (len(spec.before_model) > 1 or not backend.cuts.prefixed):
         return None
     return backend.with_added_token(_DIVIDER)
 
 
-def encode_groups(backend: Backend, groups: list[Chunks]) -> Iterator[Tokens | None]:
-    """Each group's tokens, or None if the library raises on any of its chunks."""
-    dividing = _dividing(backend)
-    if dividing is None or any(_DIVIDER in group.text for group in groups):
-        yield from map(partial(_encode_group, backend.encode_batch, backend.cuts), groups)
-        return
-    encode = partial(_encode_group, partial(_encode_divided, dividing), backend.cuts)
-    with ThreadPoolExecutor(2) as threads:  # the library runs ahead of whoever uses the tokens
-        yield from threads.map(
-            partial(_encode_starts_apart, dividing) if _marks_only_first(backend) else encode, groups
-        )
+def _by_library(backend: Backend, dividing: Backend | None, chunks: Chunks) -> Tokens:
+    if dividing is None or _DIVIDER.encode() in chunks.data:
+        return _in_context(lambda each: backend.encode_batch(list(each)), backend.cuts, chunks)
+    if not _marks_only_first(backend):
+        return _in_context(partial(_encode_divided, dividing), backend.cuts, chunks)
+    # A document's first chunk is encoded by itself. The others need no context prefix after a divider.
+    others = _encode_divided(dividing, chunks.only(chunks.after_cut))
+    return _interleaved(chunks.after_cut, others, backend.encode_batch(list(chunks.only(~chunks.after_cut))))
 
 
-def _encode_starts_apart(dividing: Backend, group: Chunks) -> Tokens | None:
-    """A document's first chunk is encoded by itself. The others need no context prefix after a divider."""
-    firsts, others = np.flatnonzero(~group.after_cut), np.flatnonzero(group.after_cut)
-    try:
-        ids, lengths = zip(
-            dividing.encode_batch(list(group.take(firsts))),
-            _encode_divided(dividing, list(group.take(others))),
-            strict=True,
-        )
-    except LibraryError:
-        return None
-    owners = np.concatenate([firsts, others]).repeat(np.concatenate(lengths))
-    return np.concatenate(ids)[np.argsort(owners, kind="stable")], np.bincount(owners, minlength=len(group))
+def _interleaved(is_chosen: Bools, chosen: Tokens, others: Tokens) -> Tokens:
+    lengths = np.empty(len(is_chosen), np.int64)
+    lengths[is_chosen], lengths[~is_chosen] = chosen[1], others[1]
+    ids, is_of_chosen = np.empty(lengths.sum(), np.int64), is_chosen.repeat(lengths)
+    ids[is_of_chosen], ids[~is_of_chosen] = chosen[0], others[0]
+    return ids, lengths
 
 
-def _encode_group(encode: Callable[[list[str]], Tokens], cuts: Cuts, group: Chunks) -> Tokens | None:
-    try:
-        if not group.after_cut.any():
-            return encode(list(group))
-        excerpts = group.excerpts(cuts)
-        ids, lengths = encode([excerpt.text for excerpt in excerpts])
-        prefix_tokens = len(encode([cuts.context_prefix])[0])
-    except LibraryError:
-        return None
-    skipped = np.array([prefix_tokens if excerpt.prefix_length else 0 for excerpt in excerpts])
-    starts = edges_of(lengths)[:-1]
-    return ids[~covered(starts, starts + skipped, len(ids))], lengths - skipped
+def _in_context(encode: Callable[[Chunks], Tokens], cuts: Cuts, chunks: Chunks) -> Tokens:
+    """Encode each chunk after its context prefix, if it needs one, and leave out the prefix's tokens."""
+    texts, is_prefixed = chunks.in_context(cuts)
+    ids, lengths = encode(texts)
+    if not is_prefixed.any():
+        return ids, lengths
+    prefix_ids, _ = encode(Chunks.of([cuts.context_prefix]))
+    skipped = edges_of(lengths)[:-1][is_prefixed, None] + np.arange(len(prefix_ids))
+    return np.delete(ids, skipped), lengths - len(prefix_ids) * is_prefixed
 
 
-def _encode_divided(dividing: Backend, texts: list[str]) -> Tokens:
-    groups = batched(texts, max(len(texts) // _TEXTS_A_CALL, 1), strict=False)
-    ids, _ = dividing.encode_batch([_DIVIDER + _DIVIDER.join(group) for group in groups])
+def _encode_divided(dividing: Backend, chunks: Chunks) -> Tokens:
+    # No UTF-8 has the byte FF, so it can hold each divider's place.
+    marked = np.insert(chunks.utf8, chunks.byte_edges[:-1], 0xFF).tobytes()
+    edges = chunks.byte_edges + np.arange(len(chunks) + 1)
+    text_edges = np.unique(edges[edges.searchsorted([*range(0, len(marked), _BYTES_A_TEXT), len(marked)])])
+    texts = [marked[start:end].replace(b"\xff", _DIVIDER.encode()) for start, end in pairwise(text_edges.tolist())]
+    ids, _ = dividing.encode_batch([text.decode() for text in texts])
     is_divider = ids == dividing.id_of(_DIVIDER)
     return ids[~is_divider], np.diff(np.flatnonzero(is_divider), append=len(ids)) - 1
 
 
 def align_each(backend: Backend, chunks: Chunks) -> Alignment:
     """`align` for each chunk, with offsets into `chunks.text`."""
-    excerpts, dividing = _rejoined(chunks, backend.cuts).excerpts(backend.cuts), _dividing_for_alignment(backend)
-    if dividing is None or _DIVIDER in chunks.text or not excerpts:
+    excerpts, dividing = _rejoined(chunks, backend.cuts).excerpts(backend.cuts), _dividing(backend)
+    if dividing is None or _marks_only_first(backend) or _DIVIDER in chunks.text or not excerpts:
         return Alignment.join([align(backend, excerpt.text).placed(excerpt) for excerpt in excerpts])
     found = align(dividing, _DIVIDER.join(excerpt.text for excerpt in excerpts))
 
@@ -97,22 +124,16 @@ def align_each(backend: Backend, chunks: Chunks) -> Alignment:
     in_prefix = covered(edges[:-1], edges[:-1] + [excerpt.prefix_length for excerpt in excerpts], edges[-1])
     is_own = ~in_prefix
     is_own[edges[1:] - 1] = False  # the dividers
-    position = edges_of(is_own.astype(np.int64))  # in the chunks' own text
+    position = edges_of(is_own)  # in the chunks' own text
     kept = (found.ids != dividing.id_of(_DIVIDER)) & ~in_prefix[found.starts]
     starts, ends = position[found.starts[kept]], position[found.ends[kept]]
     lost, erased = (position[each[is_own[each]]] for each in (found.lost, found.erased))
     return Alignment(found.ids[kept], starts, ends, found.kinds[kept], lost, found.pieces, erased)
 
 
-@once_per_backend
-def _dividing_for_alignment(backend: Backend) -> Backend | None:
-    """Another twin, since aligning changes a setting of the library's, which no other thread may be using."""
-    return None if _marks_only_first(backend) else backend.with_added_token(_DIVIDER)
-
-
 def _rejoined(chunks: Chunks, cuts: Cuts) -> Chunks:
     """Neighbours that meet at a safe cut can be encoded as one text."""
-    joins = np.isin(chunks.edges[:-1], cuts.positions(code_points(chunks.text)))
+    joins = np.isin(chunks.byte_edges[:-1], cuts.positions(chunks.data))
     if cuts.prefixed:
         joins &= chunks.after_cut
-    return Chunks(chunks.text, np.append(chunks.edges[:-1][~joins], len(chunks.text)), chunks.after_cut[~joins])
+    return Chunks(chunks.data, np.append(chunks.byte_edges[:-1][~joins], len(chunks.data)), chunks.after_cut[~joins])

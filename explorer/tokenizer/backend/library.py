@@ -1,8 +1,9 @@
 """A spec loaded into the `tokenizers` library. No object of the library's leaves this package."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import cached_property, partial, wraps
+from functools import cache, cached_property, partial, wraps
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
@@ -154,14 +155,20 @@ class Backend:
 
     def encode_with_offsets(self, text: str, plain_specials: bool, with_pre_tokens: bool = False) -> Encoding:
         """With `plain_specials`, a special token in the text is just text."""
-        self._library.encode_special_tokens = plain_specials
-        try:
+        with self._specials_as_text() if plain_specials else nullcontext():
             encoding = self._call(BEFORE_MODEL, self._library.encode, text)
-        finally:
-            self._library.encode_special_tokens = False
         ids, pre_tokens = np.array(encoding.ids, np.int64), encoding.word_ids if with_pre_tokens else []
         offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int64, 2 * len(ids))
         return Encoding(ids, offsets[0::2].copy(), offsets[1::2].copy(), np.array(pre_tokens, np.int64))
+
+    @contextmanager
+    def _specials_as_text(self) -> Iterator[None]:
+        """The library refuses to change a setting while another thread encodes, so it is changed only at need."""
+        self._library.encode_special_tokens = True
+        try:
+            yield
+        finally:
+            self._library.encode_special_tokens = False
 
     def decode(self, ids: list[int]) -> str:
         """Special tokens are kept."""
@@ -182,8 +189,9 @@ class Backend:
 
     @cached_property
     def cuts(self) -> Cuts:
+        alone = cache(lambda step: Backend(Spec(normalizers=(step,))))
         try:
-            return find_cuts(self.spec, lambda step, text: Backend(Spec(normalizers=(step,))).normalize(text))
+            return find_cuts(self.spec, lambda step, text: alone(step).normalize(text))
         except LibraryError:  # a tokenizer whose normalizer crashes must still load, for its health check
             return Cuts()
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from explorer.arrays import Ints, Points, code_points, in_class
+from explorer.arrays import Ints, in_class, points_before
 
 
 class Excerpt(NamedTuple):
@@ -29,17 +30,28 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class Cuts:
-    """A cut is safe just before one of the `separators`, if the character to its left is of the class `left`."""
+    """A cut is safe just before one of the `separators`, if the character to its left is of the class `left`.
+
+    Chinese has no spaces, so it is also cut before one of the `clause_ends`, after a character of `clause_left`.
+    """
 
     separators: str = ""  # empty if no cut is safe
     left: str = ""  # a character class for the `regex` module
     context_prefix: str = ""  # see `Excerpt`
-    prefixed: str = ""  # the separators before which it is needed
+    prefixed: str = ""  # the separators and clause ends before which it is needed
+    clause_ends: str = ""
+    clause_left: str = ""
 
     @property
     def pattern(self) -> str:
-        """A regex that matches each separator before which a cut is safe."""
-        return f"(?V1)[{regex.escape(self.separators)}](?<={self.left}[\\s])" if self.separators else "(?!)"
+        """A regex that matches each character before which a cut is safe."""
+        kinds = [(self.separators, self.left), (self.clause_ends, self.clause_left)]
+        each = [f"[{regex.escape(right)}](?<={left}.)" for right, left in kinds if right]
+        return "(?V1s)" + "|".join(each) if each else "(?!)"
+
+    @property
+    def prefixed_separators(self) -> str:
+        return "".join(separator for separator in self.separators if separator in self.prefixed)
 
     def not_after(self, char: str) -> Cuts:
         return replace(self, left=f"[{self.left}--[{regex.escape(char)}]]") if self.separators else self
@@ -68,10 +80,11 @@ class Cuts:
             yield self.excerpt(text, start, end)
             start = end
 
-    def positions(self, points: Points) -> Ints:
-        """Every cut in a text, given as code points. Many times faster than searching for `pattern`."""
+    def positions(self, data: bytes) -> Ints:
+        """Every cut between words, in a text's UTF-8 bytes. Many times faster than searching for `pattern`."""
         if not self.separators:
             return np.empty(0, np.int64)
-        low = np.flatnonzero(points[1:] <= ord(max(self.separators))) + 1
-        separators = low[np.isin(points[low], code_points(self.separators))]
-        return separators[in_class(points[separators - 1], self.left)]
+        utf8 = np.frombuffer(data, np.uint8)
+        is_separator = reduce(np.logical_or, (utf8 == byte for byte in self.separators.encode()))
+        found = np.flatnonzero(is_separator[1:] & ~is_separator[:-1]) + 1
+        return found[in_class(points_before(utf8, found), self.left)]

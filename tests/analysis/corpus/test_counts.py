@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer
-from explorer.analysis.corpus import counting, measuring
+from explorer.analysis.corpus import measuring, stretches
 from explorer.analysis.corpus.languages import passage
-from explorer.arrays import code_points
 from explorer.corpus import batches
 from explorer.corpus.reading import SAMPLES
 from explorer.paths import FIXTURES
@@ -58,8 +57,9 @@ def check_against_segment(source, documents):
 @pytest.mark.slow
 def test_generated_tokenizers_in_batches_of_any_size(data, documents, batch_chars):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "BATCH_CHARS", batch_chars)
-        patch.setattr(counting, "_CHARS_A_JOB", batch_chars // 2)
+        patch.setattr(batches, "BATCH_BYTES", batch_chars)
+        patch.setattr(stretches, "STRETCH_BYTES", 10 * batch_chars)
+        patch.setattr(stretches, "JOB_BYTES", batch_chars // 2)
         check_against_segment(data, documents)
 
 
@@ -73,8 +73,10 @@ def test_real_tokenizers(real_file):
 @given(tokenizer_files(), texts)
 def test_cut_positions_are_those_of_the_pattern(data, text):
     cuts = Backend(read(data)).cuts
-    expected = [match.start() for match in regex.finditer(cuts.pattern, text)]
-    assert cuts.positions(code_points(text)).tolist() == expected
+    expected = [
+        len(text[: match.start()].encode()) for match in regex.finditer(cuts.pattern, text) if match[0].isspace()
+    ]
+    assert cuts.positions(text.encode()).tolist() == expected
 
 
 def test_a_text_that_holds_the_divider():

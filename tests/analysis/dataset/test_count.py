@@ -5,8 +5,8 @@ import pytest
 
 import explorer
 from explorer import ExplorerError
-from explorer.analysis.chat.worker import batches
-from explorer.corpus import rows as row_batches
+from explorer.analysis.corpus import stretches
+from explorer.corpus import batches
 from tests.chats import (
     CHATML,
     HELLO,
@@ -60,7 +60,9 @@ def test_batches_of_any_size_give_the_same_rows(monkeypatch):
     texts = [*PROSE[:20], "", "語 " + " ".join(PROSE[:30]) + " [SEP]", "the end"]
     corpus = {"texts": explorer.Texts(texts), "chats": [*conversations(20), [user("[SEP]")]]}
     whole = explorer.count("demo-wordpiece", corpus, template="plain")
-    monkeypatch.setattr(row_batches, "BATCH_CHARS", 300)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 300)
+    monkeypatch.setattr(stretches, "STRETCH_BYTES", 2000)
+    monkeypatch.setattr(stretches, "JOB_BYTES", 100)
     in_parts = explorer.count("demo-wordpiece", corpus, template="plain")
     assert in_parts.rows.equals(whole.rows) and in_parts.uses.equals(whole.uses)
     assert whole.rows.set_index(["file", "row"]).findings["texts", 22] == "unknown-characters special-in-text"
@@ -69,7 +71,7 @@ def test_batches_of_any_size_give_the_same_rows(monkeypatch):
 def test_a_template_that_multiplies_the_text_is_rendered_in_parts():
     template = "{{ 'word ' * 100000 }}" + CHATML
     counted = explorer.count(model(CHATML), [HELLO] * 8 + [[user(3)]], template=template)
-    assert batches.BATCH_CHARS < 8 * 500_000 and counted.rows.row.tolist() == list(range(1, 10))
+    assert batches.BATCH_BYTES < 8 * 500_000 and counted.rows.row.tolist() == list(range(1, 10))
     assert counted.rows.tokens[:8].nunique() == 1 and finding(counted, "row-rejected").rows == [9]
 
 
@@ -142,7 +144,7 @@ def test_an_empty_list_of_tools_is_not_the_same_as_none():
 
 
 def test_progress_rises_and_can_cancel(monkeypatch):
-    monkeypatch.setattr(row_batches, "BATCH_CHARS", 3000)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 3000)
     shares = []
     explorer.count("demo-chat", conversations(400), progress=lambda _, share: shares.append(share))
     assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1) and len(set(shares)) > 4

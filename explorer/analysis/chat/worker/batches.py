@@ -10,8 +10,8 @@ from explorer.analysis.chat.token_marks import ChatSpans, spans_of
 from explorer.analysis.chat.worker.rendering import Renderer
 from explorer.analysis.chat.worker.running import checked_outline
 from explorer.arrays import Bools, Ints
+from explorer.corpus.batches import BATCH_BYTES
 from explorer.corpus.conversations import Schemas, read_conversation
-from explorer.corpus.rows import BATCH_CHARS
 from explorer.errors import ExplorerError
 
 _REJECTED = Rendering("", None, [], None, False, [])
@@ -57,7 +57,7 @@ def render_batch(
         for code, sentence in found:
             problems.setdefault(code, Flagged([], sentence)).indices.append(index)
         renderings.append(rendering)
-        if (size := size + len(rendering.text)) > BATCH_CHARS:
+        if (size := size + len(rendering.text)) > BATCH_BYTES:
             break
     return RenderedBatch(
         "".join(each.text for each in renderings),

@@ -1,1 +1,1 @@
-"""Runs in workers: cutting a batch into chunks, and counting each chunk's tokens and losses."""
+"""Runs in workers: each chunk's tokens and losses. Start with `tally.py`."""

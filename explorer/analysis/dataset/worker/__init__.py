@@ -1,1 +1,1 @@
-"""Runs in workers. Start with `batch.py`."""
+"""Runs in workers. Start with `chunk_counts.py`."""

@@ -5,59 +5,36 @@ from functools import cached_property
 import numpy as np
 
 from explorer.analysis.corpus.worker.encoded import Encoded
-from explorer.arrays import Bools, Ints, char_edges, edges_of, sums
+from explorer.arrays import Bools, Ints, char_edges, concatenated, edges_of, is_blank, sums
+from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend.outlining import outline
-from explorer.tokenizer.pieces import Kind
 
 
-class EncodedRows(Encoded):
-    @property
-    def token_ids(self) -> Ints:
-        return self.ids[self.places]
-
-    @property
-    def token_kinds(self) -> Ints:
-        """A typed unknown token is a special one, which only its alignment shows."""
-        kinds = self.kinds[self.places]
-        kinds[self._aligned_tokens] = self._aligned.kinds
-        return kinds
-
-    @property
-    def specials(self) -> Ints:
-        """Their places among all tokens."""
-        return np.flatnonzero(self.token_kinds == Kind.SPECIAL)
-
-
-class PlacedTokens(EncodedRows):
-    """Where a chunk's pieces have just its bytes, their lengths give their offsets."""
+class PlacedTokens(Encoded):
+    """Where a chunk's pieces have just as many bytes as its characters, their lengths give their offsets."""
 
     def _doubts(self) -> Bools:
-        written, spelled = self._written, self._spelled
-        byte_counts = sums(self._byte_counts(), edges_of(self.lengths))
-        differs = (written.spaces != spelled.spaces) | (written.breaks != spelled.breaks)
-        doubtful: Bools = super()._doubts() | differs | (byte_counts != np.diff(self._byte_edges()))
-        return doubtful | outline(self.backend).offset_rules.drops_spaces
-
-    def _byte_counts(self) -> Ints:
-        return np.fromiter(map(len, self.pieces), np.int64)[self.places]
-
-    def _byte_edges(self) -> Ints:
-        return self._char_starts[self.chunks.edges]
+        chunks = self.chunks
+        is_resized = self._normalized.solid_bytes.take(chunks.points) != np.diff(self._char_starts)
+        has_resized = sums(is_resized & ~is_blank(chunks.points), chunks.edges) > 0
+        differs = has_resized | self._is_misspelled | self._differs_in_spaces() | self._differs_in_breaks()
+        doubtful: Bools = super()._doubts() | differs | outline(self.backend).offset_rules.drops_spaces
+        return doubtful
 
     @cached_property
     def _char_starts(self) -> Ints:
         """In the bytes, with their end."""
-        return char_edges(np.frombuffer(self.chunks.text.encode(), np.uint8))
+        return char_edges(self.chunks.utf8)
 
-    def offsets(self) -> tuple[Ints, Ints]:
-        """Each token's start and end in its own chunk."""
-        running = edges_of(self._byte_counts())
-        shift = (self._byte_edges()[:-1] - running[edges_of(self.lengths)[:-1]])[self.owners]
-        starts = self._char_starts.searchsorted(running[:-1] + shift, side="right") - 1
-        ends = self._char_starts.searchsorted(running[1:] + shift)
-        chunk_starts = self.chunks.edges[:-1]
-        starts, ends = starts - chunk_starts[self.owners], ends - chunk_starts[self.owners]
-        aligned_starts = edges_of(np.diff(self.chunks.edges) * self._doubtful)[self.owners[self._aligned_tokens]]
+    def alignment(self) -> Alignment:
+        """With each token's start and end in its own chunk, and no pieces."""
+        chunks, pieces = self.chunks, self.table.spelled
+        running = edges_of(pieces.solid_bytes[self.rows] + pieces.spaces[self.rows] + pieces.breaks[self.rows])
+        shift = (chunks.byte_edges - running[self.token_edges])[:-1].repeat(self.lengths)
+        chunk_starts = chunks.edges[:-1].repeat(self.lengths)
+        starts = self._char_starts.searchsorted(running[:-1] + shift, side="right") - 1 - chunk_starts
+        ends = self._char_starts.searchsorted(running[1:] + shift) - chunk_starts
+        aligned_starts = edges_of(np.diff(chunks.edges) * self._doubtful)[self.owners(self._aligned_tokens)]
         starts[self._aligned_tokens] = self._aligned.starts - aligned_starts
         ends[self._aligned_tokens] = self._aligned.ends - aligned_starts
-        return starts, ends
+        return Alignment(self.ids, starts, ends, self.kinds.astype(np.int64), concatenated([]), {})
