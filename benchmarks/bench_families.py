@@ -91,10 +91,12 @@ def _warming_text() -> list[str]:
 def through_command(case: Case, features: list[str]) -> Timings:
     """Both from a cold start."""
     works = {
-        "measure": lambda: output_of(*COMMAND, "compare", case.tokenizer, "-c", case.file, "--json")["corpus"][0]["tokens"],
-        "count": lambda: output_of(*COMMAND, "count", case.tokenizer, case.file, "--json", "--no-special-tokens")[
+        "measure": lambda: output_of(*COMMAND, "compare", case.tokenizer, "-c", case.file, "--json")["corpus"][0][
             "tokens"
         ],
+        "count": lambda: output_of(*COMMAND, "count", case.tokenizer, case.file, "--json", "--no-special-tokens")[
+            "summary"
+        ]["tokens"],
     }
     script = timed(partial(output_of, sys.executable, "-c", SCRIPT, case.tokenizer, case.file))
     for feature in features:

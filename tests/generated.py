@@ -19,15 +19,15 @@ FRAGMENTS = [
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 
 
-def _replace(pattern, content, kind="String"):
+def replace_step(pattern, content, kind="String"):
     return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
 
 
-def _split(pattern, behavior="Isolated", kind="Regex", invert=False):
+def split_step(pattern, behavior="Isolated", kind="Regex", invert=False):
     return {"type": "Split", "pattern": {kind: pattern}, "behavior": behavior, "invert": invert}
 
 
-def _byte_level(add_prefix_space=False, use_regex=True):
+def byte_level(add_prefix_space=False, use_regex=True):
     return {"type": "ByteLevel", "add_prefix_space": add_prefix_space, "trim_offsets": True, "use_regex": use_regex}
 
 
@@ -36,12 +36,12 @@ NORMALIZERS = [
     {"type": "BertNormalizer", "clean_text": True, "handle_chinese_chars": True, "lowercase": True},
     {"type": "Strip", "strip_left": True, "strip_right": True},
     {"type": "Prepend", "prepend": "▁"},
-    _replace(" ", "▁"),
-    _replace(" ", ""),
-    _replace(".", " "),
-    _replace("a ", "c"),
-    _replace(r"\s+", " ", "Regex"),
-    _replace(" {2,}", " ", "Regex"),
+    replace_step(" ", "▁"),
+    replace_step(" ", ""),
+    replace_step(".", " "),
+    replace_step("a ", "c"),
+    replace_step(r"\s+", " ", "Regex"),
+    replace_step(" {2,}", " ", "Regex"),
 ]
 PRE_TOKENIZERS = [
     *({"type": kind} for kind in ("Whitespace", "WhitespaceSplit", "BertPreTokenizer", "UnicodeScripts")),
@@ -54,17 +54,17 @@ PRE_TOKENIZERS = [
     {"type": "Digits", "individual_digits": True},
     {"type": "CharDelimiterSplit", "delimiter": " "},
     *(
-        _split(" ", behavior, "String")
+        split_step(" ", behavior, "String")
         for behavior in ("Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous")
     ),
-    _split("", kind="String"),
-    _split(GPT4_PATTERN),
-    _split(r"\w+ ?"),
-    _split(r"\w+(?= )"),
-    _split(r"(?<=a) "),
-    _split(r"\w+|[^\w\s]+", "Removed", invert=True),
+    split_step("", kind="String"),
+    split_step(GPT4_PATTERN),
+    split_step(r"\w+ ?"),
+    split_step(r"\w+(?= )"),
+    split_step(r"(?<=a) "),
+    split_step(r"\w+|[^\w\s]+", "Removed", invert=True),
 ]
-BYTE_LEVELS = [_byte_level(), _byte_level(add_prefix_space=True), _byte_level(use_regex=False)]
+BYTE_LEVELS = [byte_level(), byte_level(add_prefix_space=True), byte_level(use_regex=False)]
 ADDED = [
     added("<s>"),
     added("<s>", lstrip=True),

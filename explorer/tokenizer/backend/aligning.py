@@ -10,7 +10,7 @@ from explorer.arrays import Bools, Ints, covered, spans
 from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend.failures import LibraryError
 from explorer.tokenizer.backend.library import Backend
-from explorer.tokenizer.backend.pre_tokenizing import corrected_offsets, pre_tokens
+from explorer.tokenizer.backend.pre_tokenizing import corrected_offsets, offsets_may_drift, pre_tokens
 from explorer.tokenizer.backend.removals import erased_inside_tokens, trim_added_tokens
 from explorer.tokenizer.backend.word_tokens import word_tokens
 from explorer.tokenizer.components import Metaspace
@@ -25,8 +25,8 @@ _Columns = tuple[Ints, Ints, Ints, Ints]  # ids, starts, ends, lost
 
 
 def align(backend: Backend, text: str, plain_specials: bool = False) -> Alignment:
-    excerpts = backend.cuts.excerpts(text, _BLOCK_CHARS)
-    return Alignment.join([_align_block(backend, each.text, plain_specials).placed(each) for each in excerpts])
+    blocks = backend.cuts.excerpts(text, _BLOCK_CHARS)
+    return Alignment.join([_align_block(backend, each.text, plain_specials).placed(each) for each in blocks])
 
 
 def may_drop(spec: Spec, data: bytes) -> bool:
@@ -42,6 +42,13 @@ def may_drop(spec: Spec, data: bytes) -> bool:
 
 
 def _align_block(backend: Backend, text: str, plain_specials: bool) -> Alignment:
+    if not offsets_may_drift(backend, text):
+        return _align_whole(backend, text, plain_specials)
+    words = backend.cuts.excerpts(text, 1)
+    return Alignment.join([_align_whole(backend, each.text, plain_specials).placed(each) for each in words])
+
+
+def _align_whole(backend: Backend, text: str, plain_specials: bool) -> Alignment:
     ids, starts, ends, lost = _by_offsets(backend, text, plain_specials) or _by_words(backend, text, plain_specials)
     distinct, inverse = np.unique(ids, return_inverse=True)
     pieces = backend.pieces(distinct.tolist())

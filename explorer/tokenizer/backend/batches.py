@@ -26,7 +26,7 @@ from explorer.tokenizer.components import Metaspace
 _DIVIDER = "\ufdd0"
 _BYTES_A_TEXT = 1000
 # A group's arrays fit in the processor's cache. The threads are few, since they share Python's lock.
-_BYTES_A_GROUP, _MOST_THREADS = 200_000, 4
+_BYTES_A_GROUP, _MOST_THREADS = 350_000, 4
 
 
 def map_encoded[T](backend: Backend, chunks: Chunks, work: Callable[[Chunks, slice, Tokens | None], T]) -> list[T]:
@@ -34,30 +34,37 @@ def map_encoded[T](backend: Backend, chunks: Chunks, work: Callable[[Chunks, sli
 
     Those are None if the library raises on any chunk of the group.
     """
-    engine, dividing = second_engine(backend, len(chunks.data)), _dividing(backend)
+    encode = _by_engine(backend, chunks) or (lambda group, _: _by_library(backend, group))
 
-    def encode(group: Chunks) -> Tokens:
-        by_library = partial(_by_library, backend, dividing)
-        if engine is None:
-            return by_library(group)
+    def encode_and_work(placed: tuple[Chunks, slice]) -> T:
         try:
-            ids, lengths = _in_context(engine.encode, backend.cuts, group)
-        except EngineGaveWayError:
-            return by_library(group)
-        if not (is_refused := engine.refused(group, (ids, lengths))).any():
-            return ids, lengths
-        served = ids[~is_refused.repeat(lengths)], lengths[~is_refused]
-        return _interleaved(is_refused, by_library(group.only(is_refused)), served)
-
-    def encode_and_work(group: tuple[Chunks, slice]) -> T:
-        try:
-            tokens = encode(group[0])
+            tokens = encode(*placed)
         except LibraryError:
             tokens = None
-        return work(*group, tokens)
+        return work(*placed, tokens)
 
     with ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MOST_THREADS)) as threads:
         return list(threads.map(encode_and_work, chunks.groups(_BYTES_A_GROUP)))
+
+
+def _by_engine(backend: Backend, chunks: Chunks) -> Callable[[Chunks, slice], Tokens] | None:
+    """The second engine encodes them all at once. Returns a function that gives the tokens of one group."""
+    if (engine := second_engine(backend, len(chunks.data))) is None:
+        return None
+    try:
+        all_ids, all_lengths = _in_context(engine.encode, backend, chunks)
+    except EngineGaveWayError:
+        return None
+    edges = edges_of(all_lengths)
+
+    def tokens_of(group: Chunks, place: slice) -> Tokens:
+        ids, lengths = all_ids[edges[place.start] : edges[place.stop]].astype(np.int64), all_lengths[place]
+        if not (is_refused := engine.refused(group, (ids, lengths))).any():
+            return ids, lengths
+        served = ids[~is_refused.repeat(lengths)], lengths[~is_refused]
+        return _interleaved(is_refused, _by_library(backend, group.only(is_refused)), served)
+
+    return tokens_of
 
 
 def _marks_only_first(backend: Backend) -> bool:
@@ -73,11 +80,11 @@ def _dividing(backend: Backend) -> Backend | None:
     return backend.with_added_token(_DIVIDER)
 
 
-def _by_library(backend: Backend, dividing: Backend | None, chunks: Chunks) -> Tokens:
-    if dividing is None or _DIVIDER.encode() in chunks.data:
-        return _in_context(lambda each: backend.encode_batch(list(each)), backend.cuts, chunks)
+def _by_library(backend: Backend, chunks: Chunks) -> Tokens:
+    if (dividing := _dividing(backend)) is None or _DIVIDER.encode() in chunks.data:
+        return _in_context(lambda each: backend.encode_batch(list(each)), backend, chunks)
     if not _marks_only_first(backend):
-        return _in_context(partial(_encode_divided, dividing), backend.cuts, chunks)
+        return _in_context(partial(_encode_divided, dividing), backend, chunks)
     # A document's first chunk is encoded by itself. The others need no context prefix after a divider.
     others = _encode_divided(dividing, chunks.only(chunks.after_cut))
     return _interleaved(chunks.after_cut, others, backend.encode_batch(list(chunks.only(~chunks.after_cut))))
@@ -91,13 +98,13 @@ def _interleaved(is_chosen: Bools, chosen: Tokens, others: Tokens) -> Tokens:
     return ids, lengths
 
 
-def _in_context(encode: Callable[[Chunks], Tokens], cuts: Cuts, chunks: Chunks) -> Tokens:
+def _in_context(encode: Callable[[Chunks], Tokens], backend: Backend, chunks: Chunks) -> Tokens:
     """Encode each chunk after its context prefix, if it needs one, and leave out the prefix's tokens."""
-    texts, is_prefixed = chunks.in_context(cuts)
+    texts, is_prefixed = chunks.in_context(backend.cuts)
     ids, lengths = encode(texts)
     if not is_prefixed.any():
         return ids, lengths
-    prefix_ids, _ = encode(Chunks.of([cuts.context_prefix]))
+    prefix_ids = backend.encode(backend.cuts.context_prefix)
     skipped = edges_of(lengths)[:-1][is_prefixed, None] + np.arange(len(prefix_ids))
     return np.delete(ids, skipped), lengths - len(prefix_ids) * is_prefixed
 

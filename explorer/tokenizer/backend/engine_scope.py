@@ -14,6 +14,7 @@ from explorer.tokenizer.pieces import BYTE_ALPHABET, NEVER_IN_UTF8
 from explorer.tokenizer.spec import BPE, AddedToken, Spec
 
 REGEXES = (patterns.LLAMA3, patterns.QWEN2, patterns.QWEN35, patterns.GPT4O, patterns.TEKKEN)
+_COMMON_BYTES = frozenset([*b"\t\n\r", *range(0x20, 0x7F), *range(0x80, 0xF1)]) - NEVER_IN_UTF8
 _MARK = "▁"
 _MARK_SPACES = c.Replace(c.Pattern(string=" "), _MARK)
 _NFC_MAKES_ASCII = "\u037e\u1fef\u212a"  # which could then complete an added token
@@ -23,12 +24,12 @@ _NFC_MAKES_ASCII = "\u037e\u1fef\u212a"  # which could then complete an added to
 class Scope:
     spec: Spec  # what the engine is to load
     refused_ids: list[int]  # a text in which it finds one of these goes to the library
-    refuses_digits: bool
+    digits_step: c.Digits | None  # if the pipeline begins with one, which the spec leaves out
     normalizes: bool
     is_quick_on_documents: bool  # whether it does better on those than on their distinct words
 
     def refused_characters(self, present: str) -> str:
-        digits = "".join(regex.findall(r"\p{N}", present)) if self.refuses_digits else ""
+        digits = "".join(regex.findall(r"(?![0-9])\p{N}", present)) if self.digits_step else ""
         return digits + ("".join(filter(_may_normalize_otherwise, present)) if self.normalizes else "")
 
 
@@ -44,12 +45,10 @@ def scope_of(backend: Backend) -> Scope | None:
     spec, model, tokens = backend.spec, backend.spec.model, list(backend.added.values())
     if not isinstance(model, BPE) or spec.spelling.prefix or spec.spelling.suffix:
         return None
-    steps = spec.pre_tokenizers
-    # The engine has no Digits step, which does nothing to a text without digits.
-    if has_digits_step := bool(steps) and isinstance(steps[0], c.Digits):
-        steps = steps[1:]
+    digits_step = _leading_digits_step(spec)
+    steps = spec.pre_tokenizers[1:] if digits_step else spec.pre_tokenizers
     is_byte_level = _is_byte_level(spec, steps)
-    if not (is_byte_level or _is_sentencepiece(spec, steps)) or not _has_plain_vocabulary(spec, tokens):
+    if not (is_byte_level or _is_sentencepiece(spec)) or not _has_plain_vocabulary(spec, tokens):
         return None
     if spec.normalizers and not all(_is_found_as_typed(token, is_byte_level) for token in tokens):
         return None
@@ -63,8 +62,15 @@ def scope_of(backend: Backend) -> Scope | None:
     model = structs.replace(model, vocab=model.vocab | stand_ins, merges=merges, dropout=None)
     served = Spec(tuple(AddedToken.as_typed(each.id, each.content) for each in tokens), spec.normalizers, steps, model)
     refused_ids = [*stand_ins.values(), *_with_rules_of_their_own(tokens, is_byte_level)]
-    is_quick = is_byte_level and not has_digits_step and NEVER_IN_UTF8.issuperset(missing)
-    return Scope(served, refused_ids, has_digits_step, is_byte_level and bool(spec.normalizers), is_quick)
+    is_quick = _COMMON_BYTES.isdisjoint(missing)
+    return Scope(served, refused_ids, digits_step, is_byte_level and bool(spec.normalizers), is_quick)
+
+
+def _leading_digits_step(spec: Spec) -> c.Digits | None:
+    """If the text can be cut at its digits beforehand, which would break an added token that has one."""
+    first = spec.pre_tokenizers[0] if spec.pre_tokenizers else None
+    breaks_a_token = any(regex.search("[0-9]", token.content) for token in spec.added_tokens)
+    return first if isinstance(first, c.Digits) and not breaks_a_token else None
 
 
 def _is_byte_level(spec: Spec, steps: tuple[c.PreTokenizer, ...]) -> bool:
@@ -78,13 +84,13 @@ def _is_byte_level(spec: Spec, steps: tuple[c.PreTokenizer, ...]) -> bool:
     return False
 
 
-def _is_sentencepiece(spec: Spec, steps: tuple[c.PreTokenizer, ...]) -> bool:
+def _is_sentencepiece(spec: Spec) -> bool:
     if not spec.has_all_byte_fallbacks or spec.ignores_merges or _MARK not in spec.vocab:
         return False
     # It takes <0x61> and `a` for one piece.
     if any("<0x" in left or "<0x" in right for left, right in spec.merges.pairs):
         return False
-    match steps:
+    match spec.pre_tokenizers:
         case [] | [c.Split(c.Pattern(string=" "), "MergedWithPrevious", invert=False)]:
             return spec.normalizers in [(_MARK_SPACES,), (c.Prepend(_MARK), _MARK_SPACES)]
         case [c.Metaspace(replacement)]:

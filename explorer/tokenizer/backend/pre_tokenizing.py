@@ -65,6 +65,14 @@ def corrected_offsets(backend: Backend, text: str, encoding: Encoding, is_added:
     return starts, np.minimum(ends, len(text))
 
 
+def offsets_may_drift(backend: Backend, text: str) -> bool:
+    """If an earlier step has changed the text's length, as in XLNet, that correction holds only nearby."""
+    charsmap = _charsmap(backend)
+    if charsmap is None or isinstance(backend.spec.normalizers[0], Precompiled):
+        return False
+    return not all(map(charsmap.normalize, set(text)))
+
+
 @once_per_backend
 def _charsmap(backend: Backend) -> Backend | None:
     steps = [step for step in backend.spec.normalizers if isinstance(step, Precompiled)]

@@ -4,15 +4,16 @@ The library has the last word. The engine gets only what is in its scope, is com
 all that it is given, and is dropped for good if it is absent, refuses, fails or differs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 import psutil
+from numpy.typing import NDArray
 
-from explorer.arrays import Bools, code_points, distinct_characters, edges_of, sums
+from explorer.arrays import Bools, Ints, code_points, distinct_characters, sums
 from explorer.faults import log
 from explorer.limits import MB
 from explorer.tokenizer.backend.engine_scope import Scope, scope_of
@@ -22,8 +23,8 @@ from explorer.tokenizer.formats import format1
 
 # On less, the library is done before the engine has loaded.
 WORTH_LOADING_BYTES = 1_000_000
-_SAMPLE_BYTES = 500  # of each group of chunks
-_CACHE_BYTES = 150 * MB
+_SAMPLES, _SAMPLE_BYTES = 10, 500  # from each call
+_CACHE_BYTES = 200 * MB
 _TRIED_PIECES = 300
 _ODD_TEXTS = [" It's 12345,  isn'T it?\r\n\n\tx ", "a\u0301 ﬁ\u00a0中文，日本語。😀 नमस्ते\x00", "\n", "   ", "▁ ▁▁a"]
 
@@ -57,25 +58,31 @@ class SecondEngine:
 
     def encode(self, chunks: Chunks) -> Tokens:
         """Those of the chunks that are `refused` may get wrong tokens."""
-        middle = len(chunks.data) // 2
-        edges = np.unique(chunks.byte_edges.clip(middle, middle + _SAMPLE_BYTES)).tolist()
-        self._compare([chunks.data[start:end].decode(errors="ignore") for start, end in pairwise(edges)])
-        return self._guarded(_encode, self._engine, chunks)
+        self._compare(list(_sample(chunks)))
+        return self._unchecked(chunks)
+
+    def _unchecked(self, chunks: Chunks) -> Tokens:
+        if (step := self.scope.digits_step) is None:
+            return self._guarded(_encode, self._engine, chunks.utf8, chunks.byte_edges)
+        edges = _with_digits_apart(chunks, step.individual_digits)
+        ids, lengths = self._guarded(_encode, self._engine, chunks.utf8, edges)
+        return ids, sums(lengths, edges.searchsorted(chunks.byte_edges))
 
     def refused(self, chunks: Chunks, tokens: Tokens) -> Bools:
         """Which of the chunks are outside its scope."""
         (ids, lengths), scope = tokens, self.scope
         is_refused = np.zeros(len(chunks), bool)
         if scope.refused_ids:
-            is_refused |= sums(np.isin(ids, scope.refused_ids, kind="table"), edges_of(lengths)) > 0
-        if scope.refuses_digits or (scope.normalizes and not chunks.data.isascii()):
+            places = np.flatnonzero(np.isin(ids, scope.refused_ids))
+            is_refused[lengths.cumsum().searchsorted(places, side="right")] = True
+        if (scope.digits_step or scope.normalizes) and not chunks.data.isascii():
             refused = code_points(scope.refused_characters(distinct_characters(chunks.points)))
             is_refused[chunks.owners(np.flatnonzero(np.isin(chunks.points, refused, kind="table")))] = True
         return is_refused
 
     def _compare(self, texts: list[str]) -> None:
         sample = Chunks.of(texts)
-        ids, lengths = self._guarded(_encode, self._engine, sample)
+        ids, lengths = self._unchecked(sample)
         is_served = ~self.refused(sample, (ids, lengths))
         expected = self._backend.encode_batch(list(sample.only(is_served)))
         if not all(map(np.array_equal, expected, (ids[is_served.repeat(lengths)], lengths[is_served]), strict=True)):
@@ -103,18 +110,33 @@ def second_engine(backend: Backend, text_bytes: int) -> SecondEngine | None:
     return None if engine.has_given_way else engine
 
 
+def _sample(chunks: Chunks) -> Iterator[str]:
+    """Chunks, and parts of long ones, from several places."""
+    for start in range(0, len(chunks.data), max(len(chunks.data) // _SAMPLES, _SAMPLE_BYTES)):
+        first, last = chunks.byte_edges.searchsorted([start, start + _SAMPLE_BYTES])
+        for left, right in pairwise([start, *chunks.byte_edges[first:last].tolist(), start + _SAMPLE_BYTES]):
+            yield chunks.data[left:right].decode(errors="ignore")
+
+
+def _with_digits_apart(chunks: Chunks, individually: bool) -> Ints:
+    """The chunks' edges, and those that a Digits step would add for ASCII digits. The engine has no such step."""
+    is_digit = (chunks.utf8 >= ord("0")) & (chunks.utf8 <= ord("9"))
+    is_edge = np.zeros(len(chunks.data) + 1, bool)
+    is_edge[1:-1] = is_digit[:-1] | is_digit[1:] if individually else is_digit[:-1] != is_digit[1:]
+    is_edge[chunks.byte_edges] = True
+    return np.flatnonzero(is_edge)
+
+
 def _load(tokenizer_json: bytes) -> Any:
     from gigatoken.gigatoken_rs import load_hf_json
 
     return load_hf_json(tokenizer_json)
 
 
-def _encode(engine: Any, chunks: Chunks) -> Tokens:
+def _encode(engine: Any, utf8: NDArray[np.uint8], edges: Ints) -> Tokens:
     import awkward as ak  # the arrays that gigatoken takes and gives, with no copying
 
-    data = ak.contents.NumpyArray(chunks.utf8, parameters={"__array__": "byte"})
-    texts = ak.contents.ListOffsetArray(
-        ak.index.Index64(chunks.byte_edges), data, parameters={"__array__": "bytestring"}
-    )
+    data = ak.contents.NumpyArray(utf8, parameters={"__array__": "byte"})
+    texts = ak.contents.ListOffsetArray(ak.index.Index64(edges), data, parameters={"__array__": "bytestring"})
     rows = engine.encode_batch(ak.Array(texts)).layout
-    return rows.content.data.astype(np.int64), np.diff(rows.offsets.data)
+    return rows.content.data, np.diff(rows.offsets.data)

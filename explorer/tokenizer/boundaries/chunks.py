@@ -1,6 +1,6 @@
 """Texts that are each tokenized by themselves, laid end to end as UTF-8."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Bools, Ints, Points, char_edges, code_points, edges_of
+from explorer.arrays import Bools, Ints, Points, char_edges, code_points, concatenated, edges_of
 from explorer.tokenizer.boundaries.cuts import Cuts, Excerpt
 
 
@@ -23,6 +23,12 @@ class Chunks:
         """Each that is not empty, as a document of its own."""
         parts = [text.encode() for text in texts if text]
         return cls(b"".join(parts), edges_of(np.fromiter(map(len, parts), np.int64)), np.zeros(len(parts), bool))
+
+    @classmethod
+    def join(cls, parts: Sequence[Chunks]) -> Chunks:
+        lengths = concatenated(np.diff(part.byte_edges) for part in parts)
+        after_cut = np.concatenate([np.empty(0, bool), *(part.after_cut for part in parts)])
+        return cls(b"".join(part.data for part in parts), edges_of(lengths), after_cut)
 
     def __len__(self) -> int:
         return len(self.after_cut)
@@ -53,10 +59,10 @@ class Chunks:
 
     def in_context(self, cuts: Cuts) -> tuple[Chunks, Bools]:
         """As `excerpts`, all at once; and which of them have the context prefix."""
+        if not self.after_cut.any():
+            return self, self.after_cut
         starts = self.byte_edges[:-1]
         is_prefixed = self.after_cut & np.isin(self.utf8[starts], [ord(each) for each in cuts.prefixed_separators])
-        if not is_prefixed.any():
-            return self, is_prefixed
         data = np.insert(self.utf8, starts[is_prefixed], ord(cuts.context_prefix)).tobytes()
         return Chunks(data, self.byte_edges + edges_of(is_prefixed), np.zeros(len(self), bool)), is_prefixed
 

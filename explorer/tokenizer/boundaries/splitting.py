@@ -1,5 +1,6 @@
 """A corpus as its distinct chunks between safe cuts. Most chunks are words, and most words repeat."""
 
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer import limits
-from explorer.arrays import Ints, concatenated, edges_of, sums
+from explorer.arrays import Ints, concatenated, sums
 from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.boundaries.cuts import Cuts
 
-_STRETCH_BYTES = 2**17
+_BLOCK_BYTES = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +43,17 @@ class Splitter:
         """Without `by_word`, only long documents are cut, and repeats are not looked for."""
         self._cuts, self._tokenizer_name, self._by_word = cuts, tokenizer_name, by_word
         self._tail, self._tail_follows_cut = b"", False  # what lies after the last cut so far
-        self._waiting: list[Chunks] = []
-        self._document_ends: list[Ints] = []
-
-    @property
-    def waiting_bytes(self) -> int:
-        """Roughly the memory that what has been added takes."""
-        return sum(len(each.data) + 12 * len(each) for each in self._waiting) + 24 * sum(map(len, self._document_ends))
+        self._waiting: list[Future[SplitText]] = []
+        self._thread = ThreadPoolExecutor(1)  # finds a batch's repeats while the next is read
+        self.waiting_bytes = 0  # a bound on the memory that what has been added takes
 
     def add(self, data: bytes, document_ends: Ints) -> None:
-        data, document_ends = self._tail + data, document_ends + len(self._tail)
+        chunks, document_ends = self._cut(self._tail + data, document_ends + len(self._tail))
+        wait(self._waiting[-2:-1])
+        self._waiting.append(self._thread.submit(_distinct if self._by_word else _as_they_are, chunks, document_ends))
+        self.waiting_bytes += len(data) + 8 * len(chunks) + 24 * len(document_ends)
+
+    def _cut(self, data: bytes, document_ends: Ints) -> tuple[Chunks, Ints]:
         after_cut = np.zeros(len(data) + 1, bool)
         after_cut[self._cuts.positions(data) if self._by_word else self._few_cuts(data, document_ends)] = True
         is_edge = after_cut.copy()
@@ -60,17 +62,15 @@ class Splitter:
         edges = np.flatnonzero(is_edge)
         self._tail, self._tail_follows_cut = data[edges[-1] :], bool(after_cut[edges[-1]])
         self._check_lengths(data, np.append(edges, len(data)))
-
-        self._document_ends.append(edges.searchsorted(document_ends) + sum(map(len, self._waiting)))
         follows_cut = after_cut[edges[:-1]] if self._cuts.prefixed else np.zeros(len(edges) - 1, bool)
-        self._waiting.append(Chunks(data[: edges[-1]], edges, follows_cut))
+        return Chunks(data[: edges[-1]], edges, follows_cut), edges.searchsorted(document_ends)
 
     def _few_cuts(self, data: bytes, document_ends: Ints) -> Ints:
-        """The last of each stretch in which no document ends."""
-        starts = np.setdiff1d(np.arange(0, len(data), _STRETCH_BYTES), document_ends // _STRETCH_BYTES * _STRETCH_BYTES)
-        stretches = (data[start : start + _STRETCH_BYTES] for start in starts)
-        whole = (each.lstrip(bytes(range(0x80, 0xC0))) for each in stretches)  # one may begin within a character
-        ends = np.minimum(starts + _STRETCH_BYTES, len(data))
+        """The last of each block in which no document ends."""
+        starts = np.setdiff1d(np.arange(0, len(data), _BLOCK_BYTES), document_ends // _BLOCK_BYTES * _BLOCK_BYTES)
+        blocks = (data[start : start + _BLOCK_BYTES] for start in starts)
+        whole = (each.lstrip(bytes(range(0x80, 0xC0))) for each in blocks)  # one may begin within a character
+        ends = np.minimum(starts + _BLOCK_BYTES, len(data))
         return concatenated(
             end - len(each) + self._cuts.positions(each)[-1:] for end, each in zip(ends, whole, strict=True)
         )
@@ -83,33 +83,42 @@ class Splitter:
 
     def take(self) -> SplitText:
         """All that has been added since the last call, as far as its last cut."""
-        parts, document_ends = self._waiting, concatenated(self._document_ends)
-        self._waiting, self._document_ends = [], []
-        if self._by_word and any(map(len, parts)):
-            return SplitText(*_distinct(parts), document_ends)
-        lengths = concatenated(np.diff(each.byte_edges) for each in parts)
-        after_cut = np.concatenate([np.empty(0, bool), *(each.after_cut for each in parts)])
-        chunks = Chunks(b"".join(each.data for each in parts), edges_of(lengths), after_cut)
-        return SplitText(chunks, np.arange(len(chunks), dtype=np.int32), document_ends)
+        parts = [each.result() for each in self._waiting]
+        self._waiting, self.waiting_bytes = [], 0
+        if len(parts) == 1:
+            return parts[0]
+        joined = Chunks.join([part.chunks for part in parts])
+        distinct = _distinct(joined, concatenated([]))
+        order, document_ends, first_chunk, first_place = [distinct.order[:0]], [], 0, 0
+        for part in parts:
+            order.append(distinct.order[first_chunk:].take(part.order))
+            document_ends.append(first_place + part.document_ends)
+            first_chunk, first_place = first_chunk + len(part.chunks), first_place + len(part.order)
+        return SplitText(distinct.chunks, np.concatenate(order), concatenated(document_ends))
 
 
-def _distinct(parts: list[Chunks]) -> tuple[Chunks, NDArray[np.int32]]:
+def _as_they_are(chunks: Chunks, document_ends: Ints) -> SplitText:
+    return SplitText(chunks, np.arange(len(chunks), dtype=np.int32), document_ends)
+
+
+def _distinct(chunks: Chunks, document_ends: Ints) -> SplitText:
     """By Arrow's dictionary encoding. Raw buffers go in and out, since its other conversions import pandas."""
+    if not chunks:
+        return _as_they_are(chunks, document_ends)
     import pyarrow as pa  # slow to import, and only a corpus needs it
 
     def array(kind: Any, length: int, *buffers: object) -> Any:
         return pa.Array.from_buffers(kind, length, [None, *map(pa.py_buffer, buffers)])
 
-    texts = pa.chunked_array([array(pa.large_binary(), len(each), each.byte_edges, each.data) for each in parts])
-    encoded = texts.dictionary_encode().chunks
-    order = np.concatenate([np.frombuffer(each.indices.buffers()[1], np.int32, len(each)) for each in encoded])
-    distinct, after_cut = encoded[-1].dictionary, np.concatenate([each.after_cut for each in parts])
-    if after_cut.any():  # the same characters then give other tokens at the start of a document
-        keys = 2 * order + after_cut  # a chunk's number, then a bit
+    encoded = array(pa.large_binary(), len(chunks), chunks.byte_edges, chunks.data).dictionary_encode()
+    distinct, order = encoded.dictionary, np.frombuffer(encoded.indices.buffers()[1], np.int32, len(chunks))
+    after_cut = np.zeros(len(distinct), bool)
+    if chunks.after_cut.any():  # the same characters then give other tokens at the start of a document
+        keys = 2 * order + chunks.after_cut  # a chunk's number, then a bit
         is_used = np.zeros(2 * len(distinct), bool)
         is_used[keys] = True
-        used, order = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1)[keys]
+        used, order = np.flatnonzero(is_used), (is_used.cumsum(dtype=np.int32) - 1).take(keys)
         distinct, after_cut = distinct.take(array(pa.int64(), len(used), used // 2)), used % 2 == 1
     _, offsets, data = distinct.buffers()
     edges = np.frombuffer(offsets, np.int64, len(distinct) + 1)
-    return Chunks(data[: edges[-1]].to_pybytes(), edges, after_cut[: len(distinct)]), order
+    return SplitText(Chunks(data[: edges[-1]].to_pybytes(), edges, after_cut), order, document_ends)

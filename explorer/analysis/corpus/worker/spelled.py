@@ -64,7 +64,8 @@ class PieceTable:
 
     def used(self, uses: Ints) -> tuple[Ints, Ints]:
         """From the uses of each row, to the ids that have any and their uses."""
-        return self.ids[uses > 0], uses[uses > 0]
+        rows = np.flatnonzero(uses > 0)
+        return self.ids[rows], uses[rows]
 
 
 class CharacterTable:
