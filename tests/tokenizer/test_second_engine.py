@@ -128,8 +128,15 @@ def test_every_character_is_cut_as_the_library_cuts_it(steps):
 
 
 @pytest.mark.slow
-def test_every_character_is_normalized_as_the_library_does_it():
-    data = tokenizer_file(bpe(BYTE_ALPHABET), normalizer=NFC, pre_tokenizer=byte_level())
+@pytest.mark.parametrize(
+    "data",
+    [
+        tokenizer_file(bpe(BYTE_ALPHABET), normalizer=NFC, pre_tokenizer=byte_level()),
+        tokenizer_file(bpe([*FALLBACK_PIECES, "▁"], byte_fallback=True), **SENTENCEPIECE_STAGES[0]),
+    ],
+    ids=["NFC", "SentencePiece"],
+)
+def test_every_character_is_normalized_as_the_library_does_it(data):
     wrong, served = differences(
         data, [f"{char}\u0307a\u0301{char}\u0323{char}{char}" for char in assigned_characters()]
     )

@@ -17,6 +17,7 @@ REGEXES = (patterns.LLAMA3, patterns.QWEN2, patterns.QWEN35, patterns.GPT4O, pat
 _COMMON_BYTES = frozenset([*b"\t\n\r", *range(0x20, 0x7F), *range(0x80, 0xF1)]) - NEVER_IN_UTF8
 _MARK = "▁"
 _MARK_SPACES = c.Replace(c.Pattern(string=" "), _MARK)
+_RECLASSIFIED = "\u0295"  # a small letter until Unicode 17
 _NFC_MAKES_ASCII = "\u037e\u1fef\u212a"  # which could then complete an added token
 
 
@@ -25,12 +26,24 @@ class Scope:
     spec: Spec  # what the engine is to load
     refused_ids: list[int]  # a text in which it finds one of these goes to the library
     digits_step: c.Digits | None  # if the pipeline begins with one, which the spec leaves out
-    normalizes: bool
     is_quick_on_documents: bool  # whether it does better on those than on their distinct words
 
     def refused_characters(self, present: str) -> str:
-        digits = "".join(regex.findall(r"(?![0-9])\p{N}", present)) if self.digits_step else ""
-        return digits + ("".join(filter(_may_normalize_otherwise, present)) if self.normalizes else "")
+        """Among these, which are outside ASCII."""
+        if not self.spec.spelling.byte_level:  # the others have no regex and no Unicode form
+            return ""
+        refused = [*_finder_of_new_characters().pre_tokenize(present), *regex.findall(_RECLASSIFIED, present)]
+        if self.digits_step:
+            refused += regex.findall(r"\p{N}", present)
+        if self.spec.normalizers:
+            refused += filter(_may_normalize_otherwise, present)
+        return "".join(refused)
+
+
+@cache
+def _finder_of_new_characters() -> Backend:
+    """The engine knows a later Unicode than the library's regexes, for which the latest letters are not letters."""
+    return Backend(Spec(pre_tokenizers=(c.Split(c.Pattern(regex=r"\p{Cn}"), "Removed", invert=True),)))
 
 
 @cache
@@ -63,7 +76,7 @@ def scope_of(backend: Backend) -> Scope | None:
     served = Spec(tuple(AddedToken.as_typed(each.id, each.content) for each in tokens), spec.normalizers, steps, model)
     refused_ids = [*stand_ins.values(), *_with_rules_of_their_own(tokens, is_byte_level)]
     is_quick = _COMMON_BYTES.isdisjoint(missing)
-    return Scope(served, refused_ids, digits_step, is_byte_level and bool(spec.normalizers), is_quick)
+    return Scope(served, refused_ids, digits_step, is_quick)
 
 
 def _leading_digits_step(spec: Spec) -> c.Digits | None:

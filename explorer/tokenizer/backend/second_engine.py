@@ -26,6 +26,7 @@ WORTH_LOADING_BYTES = 1_000_000
 _SAMPLES, _SAMPLE_BYTES = 10, 500  # from each call
 _CACHE_BYTES = 200 * MB
 _TRIED_PIECES = 300
+_ASCII = bytes(range(128))
 _ODD_TEXTS = [" It's 12345,  isn'T it?\r\n\n\tx ", "a\u0301 ﬁ\u00a0中文，日本語。😀 नमस्ते\x00", "\n", "   ", "▁ ▁▁a"]
 
 
@@ -75,9 +76,9 @@ class SecondEngine:
         if scope.refused_ids:
             places = np.flatnonzero(np.isin(ids, scope.refused_ids))
             is_refused[lengths.cumsum().searchsorted(places, side="right")] = True
-        if (scope.digits_step or scope.normalizes) and not chunks.data.isascii():
-            refused = code_points(scope.refused_characters(distinct_characters(chunks.points)))
-            is_refused[chunks.owners(np.flatnonzero(np.isin(chunks.points, refused, kind="table")))] = True
+        beyond_ascii = chunks.data.translate(None, _ASCII).decode()
+        if refused := scope.refused_characters(distinct_characters(code_points(beyond_ascii))):
+            is_refused[chunks.owners(np.flatnonzero(np.isin(chunks.points, code_points(refused))))] = True
         return is_refused
 
     def _compare(self, texts: list[str]) -> None:

@@ -75,14 +75,17 @@ def find_cuts(spec: Spec, normalize: Normalize) -> Cuts:
         left = _class_without(_NON_SPACE, barred)
 
     prefix = allowed[0]
-    clauses = {
-        end: place
-        for end, place in places(_CLAUSE_ENDS).items()
-        if not place.left_must_be_alphanumeric and prefix.isalpha() and prefix not in _barred_in({end: place})
-    }
+    clauses = {end: place for end, place in places(_CLAUSE_ENDS).items() if _holds_after_ideograph(place, prefix)}
     prefixed = "".join(separator for separator, place in (words | clauses).items() if place.needs_prefix)
     clause_left = _class_without(f"{_HAN[0]}-{_HAN[-1]}", _barred_in(clauses))
     return Cuts("".join(words), left, prefix if prefixed else "", prefixed, "".join(clauses), clause_left)
+
+
+def _holds_after_ideograph(place: _CutPlace, prefix: str) -> bool:
+    """And after the context prefix, which stands in for the ideograph."""
+    if place.needs_prefix and (prefix.isdigit() or prefix in place.barred.lower()):
+        return False
+    return not place.left_must_be_alphanumeric
 
 
 def _barred_in(places: dict[str, _CutPlace]) -> set[str]:
