@@ -1,6 +1,6 @@
 """Checks and small questions about a text, before any tokenizer sees it."""
 
-from bisect import bisect_left
+from collections.abc import Callable
 
 from explorer import limits
 from explorer.errors import ExplorerError
@@ -25,11 +25,23 @@ def check_text(text: str) -> None:
 
 def shared_prefix(a: str, b: str) -> int:
     """How many characters the two texts begin with in common."""
-    return bisect_left(range(min(len(a), len(b))), True, key=lambda index: not b.startswith(a[: index + 1]))
+    return _shared_length(min(len(a), len(b)), lambda near, far: a[near:far] == b[near:far])
 
 
 def shared_ends(a: str, b: str) -> tuple[int, int]:
     """The lengths of the common beginning and the common ending, which do not overlap."""
     prefix = shared_prefix(a, b)
-    rest = range(min(len(a), len(b)) - prefix)
-    return prefix, bisect_left(rest, True, key=lambda index: not b.endswith(a[len(a) - index - 1 :]))
+
+    def is_shared(near: int, far: int) -> bool:
+        return a[len(a) - far : len(a) - near] == b[len(b) - far : len(b) - near]
+
+    return prefix, _shared_length(min(len(a), len(b)) - prefix, is_shared)
+
+
+def _shared_length(most: int, is_shared: Callable[[int, int], bool]) -> int:
+    """By halving. Each try compares only what is not yet known to be shared."""
+    shared = 0
+    while shared < most:
+        middle = (shared + most + 1) // 2
+        shared, most = (middle, most) if is_shared(shared, middle) else (shared, middle - 1)
+    return shared

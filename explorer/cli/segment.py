@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
@@ -62,8 +63,9 @@ def command(
     elif sys.stdout.isatty():
         _print_in_colour(result)
     else:
-        rows = (f"{row.id}\t{on_one_line(row.piece)}\t{row.start}\t{row.end}\t{row.kind}\n" for row in result.rows())
-        sys.stdout.buffer.write("".join(rows).encode())
+        shown, rows = cache(on_one_line), result.plain_rows()
+        lines = [f"{key}\t{shown(piece)}\t{start}\t{end}\t{kind}\n" for key, piece, _, start, end, kind, _, _ in rows]
+        sys.stdout.buffer.write("".join(lines).encode())
     for note in filter(None, [loss_note(result), *unseen_notes(result)]):
         click.echo(harmless(note), err=True)
     if cross_check:

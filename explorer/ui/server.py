@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from pkgutil import walk_packages
 from typing import Any
@@ -21,6 +21,8 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from streamlit import config
 
 from explorer import limits, ui
+from explorer.analysis.vocabulary.result import vocabulary
+from explorer.errors import ExplorerError
 from explorer.terminal import show_log
 from explorer.tokenizer.handle import Tokenizer
 from explorer.tokenizer.pools import FOREGROUND
@@ -67,9 +69,14 @@ def _warm_up() -> None:
     offered = visitor_store.offered
     for tokenizer in offered[:_WARMED] or [visitor_store.bundled(DEFAULT_TOKENIZER)]:
         tokenizer.prepare_for_typing()
-    if len(offered) > 1:  # the worker that read them all holds a second copy of each, which may never be used
+    # The worker that read them all holds a second copy of each. A class has better use for that memory.
+    kept = offered[:_WARMED] if st.get_option("server.address") in _LOOPBACK_HOSTS else offered[:1]
+    if len(kept) < len(offered):
         FOREGROUND.stop_idle()
-        Tokenizer.from_files(offered[0].files, offered[0].name)  # but the selected one will be
+        Tokenizer.from_files(offered[0].files, offered[0].name)
+    for tokenizer in kept:
+        with suppress(ExplorerError):  # its page will say so
+            vocabulary(tokenizer)  # whose worker keeps the table of tokens
     # pandas takes a second to import: best after the first page is up, and before anyone wants a table.
     time.sleep(_FIRST_PAGE_SECONDS)
     for module in walk_packages(ui.__path__, "explorer.ui."):

@@ -1,7 +1,9 @@
 """A text as tokens."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice, repeat
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,6 +35,9 @@ class Token(NamedTuple):
     kind: str
     type_id: int
     sequence: int | None  # 0 or 1; None for a token of the post-processor's
+
+
+_Row = tuple[int, str, str, int, int, str, int, int | None]  # a Token's fields
 
 
 def tokens_frame(rows: list[Token]) -> DataFrame:
@@ -88,19 +93,23 @@ class Segmentation(Displayable, view="static:segmentation_html"):
 
     def rows(self) -> list[Token]:
         """One row for each id. The post-processor's have the span (0, 0)."""
-        return [row for slot in self.template for row in self._rows_of(slot)]
+        return list(map(Token._make, self.plain_rows()))
 
-    def _rows_of(self, slot: Slot) -> list[Token]:
+    def plain_rows(self) -> Iterator[_Row]:
+        """The same as plain tuples, one at a time, which is several times as quick for a long text."""
+        return chain.from_iterable(map(self._rows_of, self.template))
+
+    def _rows_of(self, slot: Slot) -> Iterable[_Row]:
         if slot.sequence is None:
             piece = self.tokenizer.outline.frame_pieces[slot.id]
             return [Token(slot.id, piece.raw, piece.text, 0, 0, Kind.TEMPLATE.label, slot.type_id, None)]
         part = self.sequences[slot.sequence].alignment
-        spelled = {token_id: (piece.raw, piece.text) for token_id, piece in part.pieces.items()}
-        columns = (column.tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
-        return [
-            Token(token_id, *spelled[token_id], start, end, _KIND_LABELS[kind], slot.type_id, slot.sequence)
-            for token_id, start, end, kind in zip(*columns, strict=True)
-        ]
+        ids, starts, ends, kinds = (column.tolist() for column in (part.ids, part.starts, part.ends, part.kinds))
+        raws = {token_id: piece.raw for token_id, piece in part.pieces.items()}
+        texts = {token_id: piece.text for token_id, piece in part.pieces.items()}
+        labels = map(_KIND_LABELS.__getitem__, kinds)
+        columns = ids, map(raws.__getitem__, ids), map(texts.__getitem__, ids), starts, ends, labels
+        return zip(*columns, repeat(slot.type_id), repeat(slot.sequence), strict=False)
 
     def model_rows(self) -> list[Token]:
         """The rows after the file's own truncation and padding."""
@@ -111,7 +120,7 @@ class Segmentation(Displayable, view="static:segmentation_html"):
             raise limits.over_limit("This file's padding", limits.TEXT_CHARS, "tokens", "Remove it.", shape.padding)
         kept = (shape.kept[slot.sequence] if slot.sequence is not None else range(1) for slot in self.template)
         slots = zip(self.template, kept, strict=True)
-        rows = [row for slot, part in slots for row in self._rows_of(slot)[part.start : part.stop]]
+        rows = [Token(*row) for slot, part in slots for row in islice(self._rows_of(slot), part.start, part.stop)]
         if outline.padding is None:
             return rows
         piece, type_id = outline.frame_pieces[shape.pad_id], outline.padding.pad_type_id

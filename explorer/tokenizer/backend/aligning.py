@@ -12,7 +12,9 @@ from explorer.tokenizer.backend.failures import LibraryError
 from explorer.tokenizer.backend.library import Backend
 from explorer.tokenizer.backend.pre_tokenizing import corrected_offsets, offsets_may_drift, pre_tokens
 from explorer.tokenizer.backend.removals import erased_inside_tokens, trim_added_tokens
+from explorer.tokenizer.backend.threads import in_threads
 from explorer.tokenizer.backend.word_tokens import word_tokens
+from explorer.tokenizer.boundaries.cuts import Excerpt
 from explorer.tokenizer.components import Metaspace
 from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.spec import BPE, Spec
@@ -25,8 +27,12 @@ _Columns = tuple[Ints, Ints, Ints, Ints]  # ids, starts, ends, lost
 
 
 def align(backend: Backend, text: str, plain_specials: bool = False) -> Alignment:
+    def aligned(block: Excerpt) -> Alignment:
+        return _align_block(backend, block.text, plain_specials).placed(block)
+
     blocks = backend.cuts.excerpts(text, _BLOCK_CHARS)
-    return Alignment.join([_align_block(backend, each.text, plain_specials).placed(each) for each in blocks])
+    # `plain_specials` is a setting of the library's, which one thread cannot change under another.
+    return Alignment.join(list(map(aligned, blocks)) if plain_specials else in_threads(aligned, blocks))
 
 
 def may_drop(spec: Spec, data: bytes) -> bool:

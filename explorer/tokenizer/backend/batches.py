@@ -4,9 +4,7 @@ A short text costs the library more than its tokens do, so many travel as one, w
 added token, after which the pipeline starts afresh.
 """
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
 
@@ -18,6 +16,7 @@ from explorer.tokenizer.backend.aligning import align
 from explorer.tokenizer.backend.failures import LibraryError
 from explorer.tokenizer.backend.library import Backend, Tokens, once_per_backend
 from explorer.tokenizer.backend.second_engine import EngineGaveWayError, second_engine
+from explorer.tokenizer.backend.threads import in_threads
 from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.boundaries.cuts import Cuts
 from explorer.tokenizer.components import Metaspace
@@ -25,8 +24,7 @@ from explorer.tokenizer.components import Metaspace
 # Unicode reserves this code point for a program's internal use, so real texts do not hold it.
 _DIVIDER = "\ufdd0"
 _BYTES_A_TEXT = 1000
-# A group's arrays fit in the processor's cache. The threads are few, since they share Python's lock.
-_BYTES_A_GROUP, _MOST_THREADS = 350_000, 4
+_BYTES_A_GROUP = 350_000  # so that its arrays fit in the processor's cache
 
 
 def map_encoded[T](backend: Backend, chunks: Chunks, work: Callable[[Chunks, slice, Tokens | None], T]) -> list[T]:
@@ -43,8 +41,7 @@ def map_encoded[T](backend: Backend, chunks: Chunks, work: Callable[[Chunks, sli
             tokens = None
         return work(*placed, tokens)
 
-    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MOST_THREADS)) as threads:
-        return list(threads.map(encode_and_work, chunks.groups(_BYTES_A_GROUP)))
+    return in_threads(encode_and_work, chunks.groups(_BYTES_A_GROUP))
 
 
 def _by_engine(backend: Backend, chunks: Chunks) -> Callable[[Chunks, slice], Tokens] | None:

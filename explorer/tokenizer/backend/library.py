@@ -156,7 +156,7 @@ class Backend:
     def encode_with_offsets(self, text: str, plain_specials: bool, with_pre_tokens: bool = False) -> Encoding:
         """With `plain_specials`, a special token in the text is just text."""
         with self._specials_as_text() if plain_specials else nullcontext():
-            encoding = self._call(BEFORE_MODEL, self._library.encode, text)
+            [encoding] = self._call(BEFORE_MODEL, self._library.encode_batch, [text])  # which lets other threads run
         ids, pre_tokens = np.array(encoding.ids, np.int64), encoding.word_ids if with_pre_tokens else []
         offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int64, 2 * len(ids))
         return Encoding(ids, offsets[0::2].copy(), offsets[1::2].copy(), np.array(pre_tokens, np.int64))
