@@ -32,7 +32,8 @@ class Alignment:
         tokens, lost, erased = (slice(*each.searchsorted(edges)) for each in (self.starts, self.lost, self.erased))
         ids, starts, ends, kinds = (column[tokens] for column in (self.ids, self.starts, self.ends, self.kinds))
         moved_lost, moved_erased = self.lost[lost] + shift, self.erased[erased] + shift
-        return Alignment(ids, starts + shift, ends + shift, kinds, moved_lost, self.pieces, moved_erased)
+        starts, ends = (starts + shift, ends + shift) if shift else (starts, ends)
+        return Alignment(ids, starts, ends, kinds, moved_lost, self.pieces, moved_erased)
 
     def placed(self, excerpt: Excerpt) -> Alignment:
         """From the tokens of an excerpt to their place in the whole text, without those of its context prefix."""

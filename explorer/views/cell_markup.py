@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Literal
 
-import numpy as np
 import regex
 from markupsafe import escape
 
@@ -16,7 +15,7 @@ from explorer.arrays import Ints
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views import palette
 from explorer.views.embed import MOST_IN_BADGE
-from explorer.views.marks import detached_html, joins_at, label, text_html
+from explorer.views.marks import detached_html, joins_within, label, needing_markup, text_html
 
 Chips = Literal["ids", "pieces", "bytes"]
 
@@ -44,57 +43,68 @@ def colours(found: list[Cell]) -> list[int]:
     for index, cell in enumerate(found):
         if cell.tokens > 1:
             neighbours = chosen[max(index - 1, 0) : index] + chosen[index + 1 : index + 2]
-            candidates = ((cell.first + step) % _COLOURS for step in range(_COLOURS))
-            chosen[index] = next(colour for colour in candidates if colour not in neighbours)
+            while chosen[index] in neighbours:
+                chosen[index] = (chosen[index] + 1) % _COLOURS
     return chosen
 
 
 def cells_html(
     source: Segmentation, found: list[Cell], style: Style, base: int, kept: range, marked: Ints | None, looks: set[str]
 ) -> Iterator[str]:
-    """`base` is the first token's key, `kept` the tokens not cut off. The looks that get used are added to `looks`."""
-    part = source.alignment
+    """`base` is the first token's key, `kept` the tokens not cut off. The looks that get used are added to `looks`.
+
+    This runs for a thousand cells at each key press, so what holds for all of them is worked out first.
+    """
+    if not found:
+        return
+    part, span = source.alignment, (found[0].start, found[-1].end)
+    shown = source.text[slice(*span)]
+    not_plain, joins = needing_markup(shown, style.show_invisible), joins_within(source.text, *span)
+    right_to_left = set(_RIGHT_TO_LEFT.findall(shown))
     inner = cache(lambda text: text_html(text, style.show_invisible))
     untokenized = cache(lambda text, look: _untokenized_html(text, look, style))
-    removed = _removed_in(source, found)
-    kinds = np.append(part.kinds, 0)[[cell.first for cell in found]].tolist()
-    for cell, colour, kind, disputed in zip(found, colours(found), kinds, _within(marked, found), strict=True):
-        text = source.text[cell.start : cell.end]
-        if cell.lost or not cell.tokens:
-            look = "lost" if cell.lost else "removed"
+    removed = _removed_in(source, *span)
+
+    @cache
+    def classes_of(kind: int, tokens: int, is_kept: bool, is_disputed: bool, has_text: bool) -> str:
+        applies = {Kind(kind).label: kind, "several": tokens > 1, f"n{min(tokens, MOST_IN_BADGE + 1)}": tokens > 1}
+        applies |= {"cut": not is_kept, "disputed": is_disputed, "inserted": not has_text}
+        own_looks = [look for look in applies if applies[look]]
+        looks.update(own_looks)
+        return " ".join(own_looks)
+
+    kinds = part.kinds.take([cell.first for cell in found], mode="clip").tolist() if len(part.kinds) else repeat(0)
+    for cell, colour, kind, disputed in zip(found, colours(found), kinds, _within(marked, found), strict=False):
+        start, end, first, tokens, lost = cell
+        text = source.text[start:end]
+        if lost or not tokens:
+            look = "lost" if lost else "removed"
             looks.add(look)
             yield untokenized(text, look)
             continue
 
-        own_looks = [Kind(kind).label] if kind else []
-        attributes, css = f'data-t="{base + cell.first}"', ""
-        if cell.tokens > 1:
-            own_looks += ["several", f"n{min(cell.tokens, MOST_IN_BADGE + 1)}"]
-            attributes, css = f'{attributes} data-n="{cell.tokens}"', _stripes(cell, text)
-        if cell.first not in kept:
-            own_looks.append("cut")
+        classes, css = classes_of(kind, tokens, first in kept, disputed, bool(text)), ""
         if style.token_looks:
-            own_looks += style.token_looks(cell.first)
-        if disputed:
-            own_looks.append("disputed")
+            looks.update(further := style.token_looks(first))
+            classes = " ".join([classes, *further]).lstrip()
+        if joins and not text.isascii():
+            classes += " joins-before" if start in joins else ""
+            classes += " joins-after" if end in joins else ""
+        attributes = f'class="t c{colour} {classes}" data-t="{base + first}"'
+        if tokens > 1:
+            attributes += f' data-n="{tokens}"'
+            css = _stripes(first % _COLOURS, min(tokens, MOST_IN_BADGE), text[:1] in right_to_left)
         if not text:
-            own_looks.append("inserted")
-        looks.update(own_looks)
-        if not text.isascii():
-            edges = {"joins-before": cell.start, "joins-after": cell.end}
-            own_looks += [look for look, position in edges.items() if joins_at(source.text, position)]
-        attributes = f'class="t c{colour} {" ".join(own_looks)}" {attributes}'
-        if not text:
-            token_id = int(part.ids[cell.first])
+            token_id = int(part.ids[first])
             yield labelled_html(attributes, token_id, part.pieces[token_id], style)
             continue
         if style.standalone:
-            ids = part.ids[cell.first : cell.first + min(cell.tokens, MOST_IN_BADGE)].tolist()
+            ids = part.ids[first : first + min(tokens, MOST_IN_BADGE)].tolist()
             tips = "&#10;".join(_tooltip(token_id, part.pieces[token_id]) for token_id in ids)
             attributes += f' title="{tips}"'
             css += f"background-color:{palette.LIGHT_TOKENS[colour]};color:{palette.LIGHT_INK}"
-        content: str = inner(text)
-        if removed and not removed.isdisjoint(range(cell.start, cell.end)):
+        content = text if not_plain.isdisjoint(text) else inner(text)
+        if removed and not removed.isdisjoint(range(start, end)):
             looks.add("stripped")
             content = "".join(_with_removals(source.text, cell, removed, style))
         yield f'<span {attributes} style="{css}">{content}</span>' if css else f"<span {attributes}>{content}</span>"
@@ -106,11 +116,9 @@ def _untokenized_html(text: str, look: str, style: Style, extra: str = "") -> st
     return f'<span class="t {look}{blank}{extra}"{bare}>{detached_html(text, style.show_invisible)}</span>'
 
 
-def _removed_in(source: Segmentation, found: list[Cell]) -> set[int]:
-    if not found:
-        return set()
+def _removed_in(source: Segmentation, start: int, end: int) -> set[int]:
     positions = source.removed_positions
-    return set(positions[slice(*positions.searchsorted([found[0].start, found[-1].end]))].tolist())
+    return set(positions[slice(*positions.searchsorted([start, end]))].tolist())
 
 
 def _with_removals(text: str, cell: Cell, removed: set[int], style: Style) -> Iterator[str]:
@@ -139,11 +147,11 @@ def _tooltip(token_id: int, piece: Piece) -> str:
     return escape(f"id {token_id}   {label(piece.raw)}   bytes {hex_bytes(piece.data)}")
 
 
-def _stripes(cell: Cell, text: str) -> str:
+@cache
+def _stripes(colour: int, count: int, is_right_to_left: bool) -> str:
     """A grapheme that takes several tokens has under it a stripe in the colour of each."""
-    count = min(cell.tokens, MOST_IN_BADGE)
-    stops = (f"var(--c{(cell.first + step) % _COLOURS}) 0 {100 * (step + 1) // count}%" for step in range(count))
-    return f"--stripes:linear-gradient(to {'left' if _RIGHT_TO_LEFT.match(text) else 'right'},{','.join(stops)});"
+    stops = (f"var(--c{(colour + step) % _COLOURS}) 0 {100 * (step + 1) // count}%" for step in range(count))
+    return f"--stripes:linear-gradient(to {'left' if is_right_to_left else 'right'},{','.join(stops)});"
 
 
 def _within(spans: Ints | None, found: list[Cell]) -> list[bool]:

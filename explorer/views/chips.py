@@ -21,9 +21,18 @@ def colour(index: int) -> int:
 
 
 def chip(content: str, look: str = "", note: object = None, attributes: Markup = NOTHING, tag: str = "span") -> Markup:
-    """`look` has its CSS classes. Hundreds are made at each key press, so this does without `html`."""
+    """`look` has its CSS classes."""
+    return Markup(chip_around(chip_inside(content, note), look, attributes, tag))
+
+
+def chip_inside(content: str, note: object) -> str:
     small = "" if note is None else f"<small>{escape(note)}</small>"
-    return Markup(f'<{tag} class="chip {look}" {attributes}>{escape(content)}{small}</{tag}>')
+    return f"{escape(content)}{small}"
+
+
+def chip_around(inside: str, look: str, attributes: str, tag: str = "span") -> str:
+    """All its arguments are HTML already. Thousands are made at each key press, so this does without `html`."""
+    return f'<{tag} class="chip {look}" {attributes}>{inside}</{tag}>'
 
 
 def code(text: str, most: int = 60) -> Markup:

@@ -15,7 +15,9 @@ _ON_REQUEST = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|(?![\u200d\ufe00-\ufe0f\U000e0
 _EVERY = regex.compile(rf"[\p{{Cc}}\p{{Zs}}]|{_INVISIBLE}")
 _ONLY_INVISIBLE = regex.compile(rf"{_INVISIBLE}+")
 _LEADING_MARKS = regex.compile(r"\G[\p{M}--\p{Default_Ignorable_Code_Point}]", regex.V1)
-_JOIN = regex.compile(r"(?<=[\p{jt=D}\p{jt=L}\p{jt=C}]\p{jt=T}{0,8})(?=\p{jt=T}{0,8}[\p{jt=D}\p{jt=R}\p{jt=C}])")
+_MOST_MARKS = 8  # between two letters that join
+_JOINING, _MARKS = regex.compile(r"[\p{jt=D}\p{jt=L}\p{jt=C}]"), rf"\p{{jt=T}}{{0,{_MOST_MARKS}}}"
+_JOIN = regex.compile(rf"(?<={_JOINING.pattern}{_MARKS})(?={_MARKS}[\p{{jt=D}}\p{{jt=R}}\p{{jt=C}}])")
 _DRAWN_IN_PLACE = {" ": "space", "\t": "tab", "\n": "newline"}
 _NAMES = {
     "\n": "↵",
@@ -62,9 +64,17 @@ def detached_html(text: str, show_invisible: bool = False) -> Markup:
     return html(t"{drawn}{text_html(text[len(marks) :], show_invisible)}")
 
 
-def joins_at(text: str, position: int) -> bool:
-    """Whether the letters on either side are written joined, as in Arabic."""
-    return _JOIN.match(text, position) is not None
+def needing_markup(text: str, show_invisible: bool) -> set[str]:
+    """Some of its characters. Any part of it that has none of them is its own `text_html`."""
+    found = {*_EVERY.findall("".join(set(text))), *"&<>'\""}
+    return found if show_invisible else found - {" "}
+
+
+def joins_within(text: str, start: int, end: int) -> set[int]:
+    """The positions from `start` to `end` at which the letters on either side are written joined, as in Arabic."""
+    if not _JOINING.search(text, max(start - _MOST_MARKS - 1, 0), end):
+        return set()
+    return {join.start() for join in _JOIN.finditer(text, max(start - _MOST_MARKS - 1, 0), end + _MOST_MARKS + 1)}
 
 
 def on_circle(char: str) -> str:

@@ -1,8 +1,7 @@
 """The token view: the user's text coloured by token, and the same tokens as a row of chips."""
 
 from dataclasses import dataclass, field
-
-from markupsafe import Markup
+from functools import cache
 
 from explorer.analysis.segmentation.cells import cells, tokens_in
 from explorer.analysis.segmentation.result import Segmentation
@@ -10,7 +9,7 @@ from explorer.arrays import Ints
 from explorer.tokenizer.outline import Slot
 from explorer.tokenizer.pieces import Kind, Piece
 from explorer.views.cell_markup import Style, cells_html, hex_bytes, labelled_html
-from explorer.views.chips import and_more, chip, colour
+from explorer.views.chips import and_more, chip_around, chip_inside, colour
 from explorer.views.marks import label
 
 # A token's key links its cell to its chip. The second sequence's keys start here; the post-processor's are negative.
@@ -76,7 +75,8 @@ class _Painter:
         self.painting.starts.append(position)
         self.painting.looks.add(kind.label)
         if self.style.chips:
-            self.painting.chips.append(self._chip(key, token_id, piece, kind.label, type_id))
+            inside = self._chip_inside(token_id, piece, type_id)
+            self.painting.chips.append(chip_around(inside, f"t {kind.label}", f'data-t="{key}"'))
 
     def sequence(self, slot: Slot, span: tuple[int, int], marked: Ints | None, kept: range, pinned: int | None) -> None:
         """`pinned` is the position in the first text at which a second text is shown."""
@@ -88,17 +88,17 @@ class _Painter:
         if self.style.chips:
             tokens, chosen = source.alignment, tokens_in(source.alignment, start, end)
             columns = (column[:_MOST_CHIPS].tolist() for column in (chosen, tokens.ids[chosen], tokens.kinds[chosen]))
+            inside = cache(lambda token_id: self._chip_inside(token_id, tokens.pieces[token_id], type_id))
             for index, token_id, kind in zip(*columns, strict=True):
-                look = f"c{colour(index)} {_KIND_LOOKS[kind]}{'' if index in kept else ' cut'}"
+                look = f"t c{colour(index)} {_KIND_LOOKS[kind]}{'' if index in kept else ' cut'}"
                 if self.style.token_looks:
                     look = " ".join([look, *self.style.token_looks(index)])
-                painting.chips.append(self._chip(base + index, token_id, tokens.pieces[token_id], look, type_id))
+                painting.chips.append(chip_around(inside(token_id), look, f'data-t="{base + index}"'))
             painting.chips += and_more(len(chosen) - _MOST_CHIPS)
 
-    def _chip(self, key: int, token_id: int, piece: Piece, look: str, type_id: int) -> str:
+    def _chip_inside(self, token_id: int, piece: Piece, type_id: int) -> str:
         if self.style.chips == "ids":
             text = str(token_id)
         else:
             text = label(piece.raw) if self.style.chips == "pieces" else hex_bytes(piece.data)
-        note = type_id if self.segmentation.pair else None
-        return str(chip(text, f"t {look}", note, Markup(f'data-t="{key}"')))
+        return chip_inside(text, type_id if self.segmentation.pair else None)
