@@ -1,22 +1,20 @@
-"""`explorer.measure` beside toksight, and overlap, languages and the report through API, command line and app."""
+"""Overlap, languages and the report, through API, command line and app."""
 
 import subprocess
 import tempfile
 from functools import partial
-from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
-from statistics import median
 
 import pandas  # noqa: F401  (imported now, so that no figure includes it)
 
 import explorer
-from benchmarks.harness import chromium, corpus_file, median_seconds, new_visit, python_source, report
+from benchmarks.harness import chromium, median_seconds, new_visit, python_source, report
 from explorer.analysis.corpus import premiums
 from explorer.corpus.folders import ALL_SAMPLES
 from explorer.views.compare.report import report_html
 from tests.browser.app import COMMAND, running_app
-from tests.tokenizer_files import hub_path, reference
+from tests.tokenizer_files import hub_path
 
 _copies = count(1)
 once = partial(median_seconds, repeats=1)
@@ -25,30 +23,6 @@ once = partial(median_seconds, repeats=1)
 def fresh(name: str) -> explorer.Tokenizer:
     """Workers and the library remember things, so each run loads a file that differs by trailing spaces."""
     return explorer.load(hub_path(name).read_bytes() + b" " * next(_copies), name)
-
-
-def toksight(name: str, lines: list[str], expected_tokens: int) -> float:
-    from toksight.compression import compute_compression
-    from toksight.loader import wrap_custom
-
-    library, found = reference(hub_path(name)), []
-    wrapped = wrap_custom(name, lambda text: library.encode(text, add_special_tokens=False).ids, library.decode, {})
-    seconds = once(lambda: found.append(compute_compression(wrapped, lines)))
-    if found[0].total_tokens != expected_tokens:
-        raise SystemExit(f"{name}: the library counts {found[0].total_tokens:,} tokens, and we {expected_tokens:,}")
-    return seconds
-
-
-def beside_toksight(name: str, corpus: str, lines: list[str]) -> None:
-    """The two take turns, so that both meet the same noise."""
-    ours, theirs, summaries = [], [], []
-    for _ in range(3):
-        tokenizer = fresh(name)
-        ours.append(once(lambda each=tokenizer: summaries.append(explorer.measure([each], lines).summary)))
-        if find_spec("toksight"):
-            theirs.append(toksight(name, lines, summaries[-1]["tokens"][0]))
-    peer = ("toksight compute_compression", median(theirs)) if theirs else None
-    report("measure", f"{name}, {corpus} by line", median(ours), peer)
 
 
 def api() -> None:
@@ -92,16 +66,10 @@ def command_and_app(code: Path) -> None:
 
 
 def main() -> None:
-    corpora = {"Python source": python_source()}
-    if udhr := corpus_file("udhr.txt"):
-        corpora["UDHR"] = udhr.read_text("utf-8")
-    for corpus, text in corpora.items():
-        for name in ("gpt2", "xlmr"):
-            beside_toksight(name, corpus, text.split("\n"))
     api()
     with tempfile.TemporaryDirectory() as folder:
         code = Path(folder, "source.txt")
-        code.write_text(corpora["Python source"], "utf-8")
+        code.write_text(python_source(), "utf-8")
         command_and_app(code)
 
 

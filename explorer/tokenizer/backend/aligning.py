@@ -6,10 +6,10 @@ from functools import cache, partial
 import numpy as np
 import regex
 
-from explorer.arrays import Bools, Ints, covered, spans
+from explorer.arrays import Bools, Ints, char_edges, covered, spans
 from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend.failures import LibraryError
-from explorer.tokenizer.backend.library import Backend
+from explorer.tokenizer.backend.library import Backend, Encoding
 from explorer.tokenizer.backend.pre_tokenizing import corrected_offsets, offsets_may_drift, pre_tokens
 from explorer.tokenizer.backend.removals import erased_inside_tokens, trim_added_tokens
 from explorer.tokenizer.backend.threads import in_threads
@@ -17,7 +17,7 @@ from explorer.tokenizer.backend.word_tokens import word_tokens
 from explorer.tokenizer.boundaries.cuts import Excerpt
 from explorer.tokenizer.components import Metaspace
 from explorer.tokenizer.pieces import Kind
-from explorer.tokenizer.spec import BPE, Spec
+from explorer.tokenizer.spec import BPE, Spec, Unigram
 
 # One encode takes some 260 bytes of memory a character, so long texts go block by block.
 _BLOCK_CHARS = 8192
@@ -85,10 +85,32 @@ def _by_offsets(backend: Backend, text: str, plain_specials: bool) -> _Columns |
     used = set(encoding.ids.tolist())
     plain_bpe = isinstance(spec.model, BPE) and spec.has_all_byte_fallbacks and not spelling.prefix + spelling.suffix
     may_misplace_bytes = spelling.byte_fallback and not plain_bpe
-    if may_misplace_bytes and any(spelling.is_fallback(piece.raw) for piece in backend.pieces(used).values()):
+    fallbacks = {
+        key: piece.data
+        for key, piece in backend.pieces(used if may_misplace_bytes else ()).items()
+        if spelling.is_fallback(piece.raw)
+    }
+    if fallbacks and not (isinstance(spec.model, Unigram) and _place_bytes(text, encoding, fallbacks)):
         return None
     is_added = np.isin(encoding.ids, list(backend.added.keys() & used - {spec.unknown_id}))
     return encoding.ids, *corrected_offsets(backend, text, encoding, is_added), np.empty(0, np.int64)
+
+
+def _place_bytes(text: str, encoding: Encoding, fallbacks: dict[int, bytes]) -> bool:
+    """Unigram gives each byte token the span of a whole unknown run. False if the run is not the text as typed."""
+    places = np.flatnonzero(np.isin(encoding.ids, list(fallbacks)))
+    starts, ends = encoding.starts[places], encoding.ends[places]
+    is_first = np.diff(starts, prepend=-1) != 0
+    runs = [text[start:end] for start, end in zip(starts[is_first].tolist(), ends[is_first].tolist(), strict=True)]
+    data = b"".join(map(fallbacks.__getitem__, encoding.ids[places].tolist()))
+    if data != "".join(runs).encode():
+        return False
+    characters = np.flatnonzero(covered(starts[is_first], ends[is_first], len(text)))
+    if len(characters) != sum(map(len, runs)):
+        return False
+    encoding.starts[places] = characters.repeat(np.diff(char_edges(np.frombuffer(data, np.uint8))))
+    encoding.ends[places] = encoding.starts[places] + 1
+    return True
 
 
 def _by_words(backend: Backend, text: str, plain_specials: bool) -> _Columns:

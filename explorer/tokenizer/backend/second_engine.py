@@ -47,7 +47,8 @@ class SecondEngine:
             self._engine = None
             with suppress(EngineGaveWayError):
                 self._engine = self._guarded(_load, format1.write(self.scope.spec))
-                self._compare(self._first_trial())
+                trial = Chunks.of(self._first_trial())
+                self._compare(trial, *self._unchecked(trial))
             self._memory_when_loaded = psutil.Process().memory_info().rss
 
     def _first_trial(self) -> list[str]:
@@ -59,8 +60,11 @@ class SecondEngine:
 
     def encode(self, chunks: Chunks) -> Tokens:
         """Those of the chunks that are `refused` may get wrong tokens."""
-        self._compare(list(_sample(chunks)))
-        return self._unchecked(chunks)
+        sample = Chunks.of(_sample(chunks))
+        ids, lengths = self._unchecked(Chunks.join([chunks, sample]))  # in one call, since each has a set-up
+        own_tokens = lengths[: len(chunks)].sum()
+        self._compare(sample, ids[own_tokens:], lengths[len(chunks) :])
+        return ids[:own_tokens], lengths[: len(chunks)]
 
     def _unchecked(self, chunks: Chunks) -> Tokens:
         if (step := self.scope.digits_step) is None:
@@ -81,9 +85,7 @@ class SecondEngine:
             is_refused[chunks.owners(np.flatnonzero(np.isin(chunks.points, code_points(refused))))] = True
         return is_refused
 
-    def _compare(self, texts: list[str]) -> None:
-        sample = Chunks.of(texts)
-        ids, lengths = self._unchecked(sample)
+    def _compare(self, sample: Chunks, ids: Ints, lengths: Ints) -> None:
         is_served = ~self.refused(sample, (ids, lengths))
         expected = self._backend.encode_batch(list(sample.only(is_served)))
         if not all(map(np.array_equal, expected, (ids[is_served.repeat(lengths)], lengths[is_served]), strict=True)):

@@ -1,5 +1,7 @@
 """`measure` gives the library's counts, and the losses that `segment` finds, whatever the tokenizer."""
 
+import math
+from bisect import bisect_right
 from collections import Counter
 
 import pytest
@@ -22,10 +24,16 @@ from tests.tokenizer_files import added, bpe, library_ids, reference, tokenizer_
 BLANKS = " \t\n\r\v\f"
 
 
+def continued_words(found):
+    word_ends = [word.end() for word in regex.finditer(f"[^{BLANKS}]+", found.text)]
+    solid = (token for token in found.rows() if token.text.strip(BLANKS))
+    return sum(tokens > 1 for tokens in Counter(bisect_right(word_ends, token.start) for token in solid).values())
+
+
 def check_against_segment(source, documents):
     tokenizer, library = explorer.load(source), reference(source)
     (result,) = explorer.measure([tokenizer], documents).results
-    uses, lengths, expected = Counter(), Counter(), Counter()
+    uses, lengths, expected, continued = Counter(), Counter(), Counter(), 0
     for document in filter(None, documents):
         found = explorer.segment(tokenizer, document, add_special_tokens=False)
         assert library_ids(library, document, add_special_tokens=False) in (found.ids, None)
@@ -44,12 +52,15 @@ def check_against_segment(source, documents):
             unknown_rate=kinds["unknown"],
             byte_token_rate=kinds["byte"],
         )
+        continued += continued_words(found)
     figures = dict(result.figures)
     for rate in ("unknown_rate", "byte_token_rate"):
         figures[rate] = round(figures[rate] * figures["tokens"]) if figures["tokens"] else 0
     assert {name: figures[name] for name in expected} == dict(expected)
     assert dict(zip(result.ids.tolist(), result.uses.tolist(), strict=True)) == uses
     assert result.lengths == lengths
+    if not math.isnan(figures["continued_words"]):
+        assert round(figures["continued_words"] * figures["words"]) == continued
 
 
 @settings(max_examples=300)

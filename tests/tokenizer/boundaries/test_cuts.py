@@ -14,8 +14,9 @@ from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend import Backend, align
 from explorer.tokenizer.boundaries.regex_reach import reach
 from explorer.tokenizer.formats.registry import read
-from tests.generated import FRAGMENTS, GPT4_PATTERN, texts, tokenizer_files
-from tests.tokenizer_files import hub_path, library_ids, reference
+from explorer.tokenizer.pieces import BYTE_ALPHABET, FALLBACK_PIECES
+from tests.generated import FRAGMENTS, GPT4_PATTERN, byte_level, replace_step, split_step, texts, tokenizer_files
+from tests.tokenizer_files import added, bpe, hub_path, library_ids, reference, tokenizer_file
 
 
 def columns(alignment):
@@ -106,17 +107,60 @@ regexes = st.recursive(
 
 
 @settings(max_examples=600)
-@given(regexes, st.sampled_from(" \n"), st.lists(st.text("a1. \n", max_size=4), min_size=8, max_size=8))
+@given(regexes, st.sampled_from(" \n，"), st.lists(st.text("a1. \n，", max_size=4), min_size=8, max_size=8))
 @pytest.mark.slow
 def test_a_regex_that_is_said_to_stay_on_one_side_does_so_in_the_library(pattern, separator, sides):
-    found = reach(pattern, separator)
+    letters = "a中" if separator == "，" else ""
+    found = reach(pattern, separator, letters)
     assume(found.stays_on_one_side)
     keep_matches = tokenizers.pre_tokenizers.Split(tokenizers.Regex(pattern), "removed", invert=True)
 
     def matches(text):
         return [part for part, _ in keep_matches.pre_tokenize_str(text)]
 
-    for before, last, after in product(sides, "a1.", sides):
+    for before, last, after in product(sides, letters or "a1.", sides):
         left, right = before + last, separator + after
         assert matches(left + right) == matches(left) + matches(right)
         assert not found.always_matches_separator or keep_matches.pre_tokenize_str(right)[0][1][0] == 0
+
+
+def cut_places(data, text):
+    return [match.start() for match in regex.finditer(explorer.load(data).outline.cuts.pattern, text)]
+
+
+def test_runs_of_spaces_as_added_tokens_leave_the_cuts_between_words():
+    runs = [added(" " * length, special=False, normalized=True) for length in (2, 3, 4)]
+    data = tokenizer_file(bpe(BYTE_ALPHABET), normalizer={"type": "NFC"}, pre_tokenizer=byte_level(), added_tokens=runs)
+    assert cut_places(data, "één    två\n  x") == [3, 10]
+
+
+LLAMA2_STYLE = {
+    "type": "Sequence",
+    "normalizers": [{"type": "Prepend", "prepend": "▁"}, replace_step(" ", "▁")],
+}
+LLAMA3_STYLE = {"type": "Sequence", "pretokenizers": [split_step(GPT4_PATTERN), byte_level(use_regex=False)]}
+
+
+@pytest.mark.parametrize(
+    ("model", "stages", "expected"),
+    [
+        (bpe(BYTE_ALPHABET), {"pre_tokenizer": byte_level()}, [2, 5]),
+        (bpe(BYTE_ALPHABET), {"pre_tokenizer": LLAMA3_STYLE}, [2, 5]),
+        (
+            bpe([*FALLBACK_PIECES, *"▁好，", "好，"], [("好", "，")], byte_fallback=True),
+            {"normalizer": LLAMA2_STYLE},
+            [5],
+        ),
+        ({"type": "Unigram", "vocab": [["a", -1.0]], "unk_id": 0}, {"pre_tokenizer": {"type": "WhitespaceSplit"}}, []),
+    ],
+    ids=["gpt2", "llama3", "a merge across", "unigram"],
+)
+def test_chinese_is_cut_where_a_clause_ends(model, stages, expected):
+    assert cut_places(tokenizer_file(model, **stages), "你好，世界。”，") == expected
+
+
+def test_unigram_places_each_byte_on_its_own_character():
+    vocab = [["<unk>", 0.0], ["a", -1.0], *([piece, -9.0] for piece in FALLBACK_PIECES)]
+    data = tokenizer_file({"type": "Unigram", "vocab": vocab, "unk_id": 0, "byte_fallback": True})
+    found = explorer.segment(data, "a\né中a\n").alignment
+    assert found.starts.tolist() == [0, 1, 2, 2, 3, 3, 3, 4, 5] == (found.ends - 1).tolist()

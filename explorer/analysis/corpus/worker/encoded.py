@@ -59,6 +59,10 @@ class Encoded:
         return sums(column.take(self.rows), self.token_edges)
 
     @cached_property
+    def _pieces(self) -> Spelled:
+        return self.table.spelled(self.rows)
+
+    @cached_property
     def _normalized(self) -> Spelled:
         return character_table(self.backend).spelled(self.chunks.points)
 
@@ -66,18 +70,16 @@ class Encoded:
     def _is_misspelled(self) -> Bools:
         """Whether a chunk's tokens spell anything but its normalized characters, apart from whitespace."""
         expected = sums(self._normalized.fingerprints.take(self.chunks.points), self.chunks.edges)
-        differs: Bools = self._in_tokens(self.table.spelled.fingerprints) != expected
+        differs: Bools = self._in_tokens(self._pieces.fingerprints) != expected
         return differs
 
     def _differs_in_spaces(self) -> Bools:
-        differs: Bools = self._in_tokens(self.table.spelled.spaces) != sums(
-            self.chunks.utf8 == 32, self.chunks.byte_edges
-        )
+        differs: Bools = self._in_tokens(self._pieces.spaces) != sums(self.chunks.utf8 == 32, self.chunks.byte_edges)
         return differs
 
     def _differs_in_breaks(self) -> Bools:
         is_break = is_blank(self.chunks.utf8) & (self.chunks.utf8 != 32)
-        differs: Bools = self._in_tokens(self.table.spelled.breaks) != sums(is_break, self.chunks.byte_edges)
+        differs: Bools = self._in_tokens(self._pieces.breaks) != sums(is_break, self.chunks.byte_edges)
         return differs
 
     def _doubts(self) -> Bools:

@@ -50,7 +50,7 @@ class EncodedWords(Encoded):
     @property
     def destroyed_whitespace(self) -> Ints:
         """For each chunk, the spaces, tabs and line ends that its tokens do not record, unless lost or unknown."""
-        spec, pieces = self.backend.spec, self.table.spelled
+        spec, pieces = self.backend.spec, self._pieces
         recorded = Recorded(self._in_tokens(pieces.spaces), self._in_tokens(pieces.breaks))
         gone = np.concatenate([self.lost, self.unknown])
         return destroyed(self.chunks, recorded, gone, implies_spaces(spec.model.type, spec.spelling))
@@ -59,7 +59,7 @@ class EncodedWords(Encoded):
     def word_of_token(self) -> Ints:
         """The word in which each token starts. One that is only whitespace gets the number after the last word."""
         counts = np.bincount(self.words.owners, minlength=len(self.chunks))
-        no_word, solid_bytes = len(self.words.starts), self.table.spelled.solid_bytes.take(self.rows)
+        no_word, solid_bytes = len(self.words.starts), self._pieces.solid_bytes.take(self.rows)
         word = np.where(counts > 0, edges_of(counts)[:-1], no_word).repeat(self.lengths)
         if (has_several := counts > 1).any():
             by_length = np.flatnonzero((has_several & ~self._doubtful).repeat(self.lengths))

@@ -12,6 +12,7 @@ import numpy as np
 from explorer.arrays import Ints, Points, code_points, distinct_characters, edges_of, is_blank, sums
 from explorer.tokenizer.backend import Backend, once_per_backend
 from explorer.tokenizer.components import ByteLevelNormalizer
+from explorer.tokenizer.pieces import Kind
 from explorer.tokenizer.spec import Unigram
 
 # An arbitrary number for each byte. Whitespace weighs nothing.
@@ -43,24 +44,31 @@ class PieceTable:
     """A row for each id, in order."""
 
     def __init__(self, backend: Backend) -> None:
-        model = backend.spec.model
+        spec, model = backend.spec, backend.spec.model
         of_model = (
             np.arange(len(model.vocab)) if isinstance(model, Unigram) else np.fromiter(model.vocab.values(), np.int64)
         )
         self._backend, self.ids = backend, np.union1d(of_model, np.fromiter(backend.added, np.int64))
-        self.spelled, self.kinds = Spelled.blank(len(self.ids)), np.zeros(len(self.ids), np.int8)
-        self._is_filled = np.zeros(len(self.ids), bool)
+        self._spelled = Spelled.blank(len(self.ids))
+        self._is_filled, self.is_byte_token = np.zeros((2, len(self.ids)), bool)
+        # Those of the added and unknown tokens. Any other's is given as TEXT, which takes no look at it.
+        self.kinds = np.zeros(len(self.ids), np.int8)
+        unknown = [] if spec.unknown_id is None else [spec.unknown_id]
+        marked = backend.pieces([*backend.added, *unknown, *(spec.vocab[name] for name in spec.origin.controls)])
+        self.kinds[self.ids.searchsorted(list(marked))] = [piece.kind for piece in marked.values()]
 
     def rows(self, ids: Ints) -> Ints:
-        """Theirs, filled in."""
         has_gaps = self.ids.max(initial=-1) >= len(self.ids)
-        rows = self.ids.searchsorted(ids) if has_gaps else ids
+        return self.ids.searchsorted(ids) if has_gaps else ids
+
+    def spelled(self, rows: Ints) -> Spelled:
+        """The whole table, filled in for these, as is `is_byte_token`."""
         if len(new := np.unique(rows[~self._is_filled.take(rows)])):
             pieces = self._backend.pieces(self.ids[new].tolist()).values()
-            self.spelled.fill(new, [piece.data for piece in pieces])
-            self.kinds[new] = [piece.kind for piece in pieces]
+            self._spelled.fill(new, [piece.data for piece in pieces])
+            self.is_byte_token[new] = [piece.kind == Kind.BYTE for piece in pieces]
             self._is_filled[new] = True
-        return rows
+        return self._spelled
 
     def used(self, uses: Ints) -> tuple[Ints, Ints]:
         """From the uses of each row, to the ids that have any and their uses."""

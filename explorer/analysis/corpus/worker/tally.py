@@ -60,7 +60,7 @@ def _totals(encoded: EncodedWords, repeats: Ints, uses: Ints) -> Counter[str]:
         "removed_chars": repeats[chunks.owners(encoded.removed)].sum(),
         "destroyed_whitespace": repeats @ encoded.destroyed_whitespace,
         "unknown_tokens": repeats[encoded.owners(unknown_tokens)].sum(),
-        "byte_tokens": uses[encoded.table.kinds == Kind.BYTE.value].sum(),
+        "byte_tokens": uses[encoded.table.is_byte_token].sum(),
         "continued_words": repeats[encoded.words.owners[encoded.tokens_in_word > 1]].sum(),
     }
     return Counter({name: int(total) for name, total in totals.items()})

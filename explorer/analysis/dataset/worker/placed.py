@@ -28,7 +28,7 @@ class PlacedTokens(Encoded):
 
     def alignment(self) -> Alignment:
         """With each token's start and end in its own chunk, and no pieces."""
-        chunks, pieces = self.chunks, self.table.spelled
+        chunks, pieces = self.chunks, self._pieces
         running = edges_of(pieces.solid_bytes[self.rows] + pieces.spaces[self.rows] + pieces.breaks[self.rows])
         shift = (chunks.byte_edges - running[self.token_edges])[:-1].repeat(self.lengths)
         chunk_starts = chunks.edges[:-1].repeat(self.lengths)
