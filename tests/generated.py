@@ -132,9 +132,9 @@ def tokenizer_files(draw):
     if draw(st.integers(0, 2)) == 0:
         pre_tokenizers.append(draw(st.sampled_from(BYTE_LEVELS)))
         alphabet = draw(st.sampled_from([BYTE_ALPHABET, BYTE_ALPHABET[:200]]))
-    # The library crashes on a token of which its normalizer leaves nothing.
+    # The library crashes on a token that its normalizer erases, and chooses at random between two that it makes equal.
     erases_spaces = any(step["type"] == "Strip" or step.get("content") == "" for step in normalizers)
-    tokens = [token for token in ADDED if not (erases_spaces and token["normalized"] and token["content"].isspace())]
+    tokens = [token for token in ADDED if not (erases_spaces and token["normalized"] and " " in token["content"])]
     return tokenizer_file(
         draw(st.one_of(_bpe_models(alphabet), _other_models(alphabet))),
         normalizer={"type": "Sequence", "normalizers": normalizers} if normalizers else None,

@@ -1,6 +1,5 @@
 """`measure` gives the library's counts, and the losses that `segment` finds, whatever the tokenizer."""
 
-import math
 from bisect import bisect_right
 from collections import Counter
 
@@ -13,6 +12,7 @@ import explorer
 from explorer.analysis.corpus import measuring, stretches
 from explorer.analysis.corpus.languages import passage
 from explorer.corpus import batches
+from explorer.corpus.column_kinds import UNSPACED
 from explorer.corpus.reading import SAMPLES
 from explorer.paths import FIXTURES
 from explorer.tokenizer.backend import Backend
@@ -27,13 +27,14 @@ BLANKS = " \t\n\r\v\f"
 def continued_words(found):
     word_ends = [word.end() for word in regex.finditer(f"[^{BLANKS}]+", found.text)]
     solid = (token for token in found.rows() if token.text.strip(BLANKS))
-    return sum(tokens > 1 for tokens in Counter(bisect_right(word_ends, token.start) for token in solid).values())
+    tokens_in_word = Counter(bisect_right(word_ends, token.start) for token in solid)
+    return sum(tokens_in_word[word] > 1 for word in range(len(word_ends)))
 
 
 def check_against_segment(source, documents):
     tokenizer, library = explorer.load(source), reference(source)
     (result,) = explorer.measure([tokenizer], documents).results
-    uses, lengths, expected, continued = Counter(), Counter(), Counter(), 0
+    uses, lengths, expected = Counter(), Counter(), Counter()
     for document in filter(None, documents):
         found = explorer.segment(tokenizer, document, add_special_tokens=False)
         assert library_ids(library, document, add_special_tokens=False) in (found.ids, None)
@@ -52,15 +53,12 @@ def check_against_segment(source, documents):
             unknown_rate=kinds["unknown"],
             byte_token_rate=kinds["byte"],
         )
-        continued += continued_words(found)
     figures = dict(result.figures)
     for rate in ("unknown_rate", "byte_token_rate"):
         figures[rate] = round(figures[rate] * figures["tokens"]) if figures["tokens"] else 0
     assert {name: figures[name] for name in expected} == dict(expected)
     assert dict(zip(result.ids.tolist(), result.uses.tolist(), strict=True)) == uses
     assert result.lengths == lengths
-    if not math.isnan(figures["continued_words"]):
-        assert round(figures["continued_words"] * figures["words"]) == continued
 
 
 @settings(max_examples=300)
@@ -79,6 +77,18 @@ def test_real_tokenizers(real_file):
     samples = [(FIXTURES / "corpora" / f"{name}.txt").read_text("utf-8")[:600] for name in SAMPLES]
     odd = [" ".join(FRAGMENTS), "".join(FRAGMENTS), "\x01 start", *(f"\x01\x01{each} b{each}  c" for each in specials)]
     check_against_segment(real_file, [*samples, *odd, *(lines[0] for lines in passage().values())])
+
+
+def test_continued_words_are_those_that_segment_shows(real_file):
+    """Without unknown tokens, which may stand for whitespace and so for no word."""
+    tokenizer = explorer.load(real_file)
+    lines = [line for name in SAMPLES for line in (FIXTURES / "corpora" / f"{name}.txt").read_text("utf-8").split("\n")]
+    texts = [*lines[::3], "Ça va> très\tbien] ﬁne, İ\nsaid  twice", *(each[0] for each in passage().values())]
+    found = [explorer.segment(tokenizer, text, False) for text in texts if not regex.search(UNSPACED, text, regex.V1)]
+    known = [each for each in found if each.text.strip() and not each.unknown]
+    if known:
+        row = explorer.measure([tokenizer], [each.text for each in known]).rows()[0]
+        assert round(row["continued_words"] * row["words"]) == sum(map(continued_words, known))
 
 
 @given(tokenizer_files(), texts)

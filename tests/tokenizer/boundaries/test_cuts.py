@@ -138,6 +138,7 @@ LLAMA2_STYLE = {
     "type": "Sequence",
     "normalizers": [{"type": "Prepend", "prepend": "▁"}, replace_step(" ", "▁")],
 }
+MERGES_COMMA = bpe([*FALLBACK_PIECES, *"▁好，", "好，"], [("好", "，")], byte_fallback=True)
 LLAMA3_STYLE = {"type": "Sequence", "pretokenizers": [split_step(GPT4_PATTERN), byte_level(use_regex=False)]}
 
 
@@ -146,11 +147,7 @@ LLAMA3_STYLE = {"type": "Sequence", "pretokenizers": [split_step(GPT4_PATTERN), 
     [
         (bpe(BYTE_ALPHABET), {"pre_tokenizer": byte_level()}, [2, 5]),
         (bpe(BYTE_ALPHABET), {"pre_tokenizer": LLAMA3_STYLE}, [2, 5]),
-        (
-            bpe([*FALLBACK_PIECES, *"▁好，", "好，"], [("好", "，")], byte_fallback=True),
-            {"normalizer": LLAMA2_STYLE},
-            [5],
-        ),
+        (MERGES_COMMA, {"normalizer": LLAMA2_STYLE}, [5]),
         ({"type": "Unigram", "vocab": [["a", -1.0]], "unk_id": 0}, {"pre_tokenizer": {"type": "WhitespaceSplit"}}, []),
     ],
     ids=["gpt2", "llama3", "a merge across", "unigram"],
