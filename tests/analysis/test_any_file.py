@@ -35,7 +35,12 @@ def test_a_damaged_file_is_refused_with_its_cause(path, text):
 def test_each_call_has_its_outcome(path, text):
     tokenizer = explorer.load(path)
     for name, call in CALLS.items():
-        if cause := CANNOT_ENCODE.get(path.stem) or FAILS_IN_SOME.get(path.stem, {}).get(name):
+        if (path.stem, name) == ("replace-expand-10e6", "measure"):  # with no offsets, it may fit the budget
+            try:
+                assert call(tokenizer, text).rows()[0]["tokens"] == 10**6
+            except explorer.ExplorerError as error:
+                assert CANNOT_ENCODE[path.stem] in str(error)
+        elif cause := CANNOT_ENCODE.get(path.stem) or FAILS_IN_SOME.get(path.stem, {}).get(name):
             with refused_with(cause):
                 call(tokenizer, text)
         else:

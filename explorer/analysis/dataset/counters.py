@@ -12,7 +12,7 @@ from explorer.analysis.chat.formats import ChatFormat, TemplateChoice, chat_form
 from explorer.analysis.chat.template_findings import bos_ids, leading_ids
 from explorer.analysis.chat.worker.batches import RenderedBatch, render_batch
 from explorer.analysis.corpus.stretches import is_stretch_full, jobs_of, share_between
-from explorer.analysis.dataset.counts import Counts
+from explorer.analysis.dataset.counts import TokenCounts
 from explorer.analysis.dataset.ledger import UNKNOWN, Ledger
 from explorer.analysis.dataset.worker.chat_counts import count_chats
 from explorer.analysis.dataset.worker.chunk_counts import count_texts, is_quick_on_documents
@@ -57,20 +57,20 @@ class TextCounter:
     def _stretch_steps(
         self, text: SplitText, ledger: Ledger, progress_at: Callable[[float], float | None]
     ) -> Iterator[CountingStep]:
-        parts: list[Counts] = []
+        parts: list[TokenCounts] = []
 
         def count(chunks: Chunks | None, repeats: Ints, is_last: bool) -> None:
             if chunks:
                 parts.append(self._tokenizer.run(count_texts, chunks, repeats, chars=len(chunks.data)))
             if is_last:
-                self._add(Counts.join(parts).by_document(text), ledger)
+                self._add(TokenCounts.join(parts).by_document(text), ledger)
 
         for chunks, repeats, share in jobs_of(text):
             yield CountingStep(partial(count, chunks, repeats, share == 1), progress_at(share))
         if not text.chunks:  # a document may end all the same
             yield CountingStep(partial(count, None, text.repeats, True), progress_at(1))
 
-    def _add(self, counted: Counts, ledger: Ledger) -> None:
+    def _add(self, counted: TokenCounts, ledger: Ledger) -> None:
         tokens, (first, second) = counted.tokens, counted.leading_ids.T
         is_doubled = np.isin(first, self._added_first) | _repeats_bos(self._tokenizer, first, second)
         is_doubled[0] &= not self._unfinished_tokens

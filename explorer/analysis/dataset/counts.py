@@ -21,7 +21,7 @@ class Culprits(NamedTuple):
     token_ids: tuple[int, ...] = ()
 
 
-class Counts(NamedTuple):
+class TokenCounts(NamedTuple):
     """For several chunks, or documents."""
 
     tokens: Ints  # in each
@@ -31,7 +31,7 @@ class Counts(NamedTuple):
     uses: Ints
 
     @classmethod
-    def join(cls, parts: Sequence[Counts]) -> Counts:
+    def join(cls, parts: Sequence[TokenCounts]) -> TokenCounts:
         problems: dict[str, Culprits] = {}
         start = 0
         for part in parts:
@@ -48,7 +48,7 @@ class Counts(NamedTuple):
         uses = totals_by_key(concatenated(part.ids for part in parts), concatenated(part.uses for part in parts))
         return cls(concatenated(part.tokens for part in parts), leading_ids, problems, *uses)
 
-    def by_document(self, text: SplitText) -> Counts:
+    def by_document(self, text: SplitText) -> TokenCounts:
         """From those of the text's chunks. After the documents that end in it comes the unfinished rest."""
         before_chunk = edges_of(self.tokens.take(text.order))
         before_document = before_chunk[text.document_edges]
@@ -63,4 +63,4 @@ class Counts(NamedTuple):
             return np.flatnonzero(text.per_document(np.bincount(chunks, minlength=len(text.chunks)) > 0))
 
         problems = {code: each._replace(places=documents_with(each.places)) for code, each in self.problems.items()}
-        return Counts(tokens, leading_ids, problems, self.ids, self.uses)
+        return TokenCounts(tokens, leading_ids, problems, self.ids, self.uses)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.analysis.dataset.counts import MOST_CULPRITS, Counts, Culprits
+from explorer.analysis.dataset.counts import MOST_CULPRITS, Culprits, TokenCounts
 from explorer.arrays import Ints, concatenated, edges_of, totals_by_key
 from explorer.corpus.batches import Batch
 from explorer.tokenizer.loading import distinct_name
@@ -48,7 +48,7 @@ class Ledger:
         self._add_column("row", self._begun, batch.rows[batch.filled])
         self._begun = int(places[-1])
 
-    def add(self, counted: Counts, columns: dict[str, Ints]) -> None:
+    def add(self, counted: TokenCounts, columns: dict[str, Ints]) -> None:
         """`columns` has a value for each document that ends in the batch."""
         for code, culprits in counted.problems.items():
             self._blame(code, culprits)

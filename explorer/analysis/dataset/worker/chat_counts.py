@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 
 from explorer.analysis.chat.token_marks import ChatSpans, token_marks
-from explorer.analysis.dataset.counts import Counts
+from explorer.analysis.dataset.counts import TokenCounts
 from explorer.analysis.dataset.worker.chunk_counts import AROUND, counts_of, tokens_to_blame
 from explorer.analysis.dataset.worker.placed import PlacedTokens
 from explorer.arrays import Bools, Ints, char_edges, concatenated, edges_of
@@ -20,17 +20,17 @@ from explorer.tokenizer.boundaries.splitting import Splitter, SplitText
 
 def count_chats(
     backend: Backend, name: str, text: str, ends: Ints, spans: ChatSpans, template: str
-) -> tuple[Counts, dict[str, Ints]]:
-    """And further columns. As in `Counts.by_document`, each has one more value than there are chats."""
+) -> tuple[TokenCounts, dict[str, Ints]]:
+    """And further columns. As in `TokenCounts.by_document`, each has one more value than there are chats."""
     split = _split(backend, name, text, ends)
     repeats = split.repeats
 
-    def of_group(group: Chunks, place: slice, tokens: Tokens | None) -> tuple[Counts, Alignment]:
+    def of_group(group: Chunks, place: slice, tokens: Tokens | None) -> tuple[TokenCounts, Alignment]:
         placed = PlacedTokens(backend, group, tokens)
         return counts_of(placed, repeats[place]), placed.alignment()
 
     found = map_encoded(backend, split.chunks, of_group)
-    of_chunks = Counts.join([counts for counts, _ in found])
+    of_chunks = TokenCounts.join([counts for counts, _ in found])
     counted, distinct = of_chunks.by_document(split), Alignment.join([alignment for _, alignment in found])
     distinct.pieces.update(backend.pieces(counted.ids.tolist()))
     tokens, edges = _in_order(distinct, of_chunks.tokens, split), edges_of(counted.tokens)

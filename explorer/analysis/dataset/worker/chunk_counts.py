@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.corpus.worker.encoded import Encoded
-from explorer.analysis.dataset.counts import MOST_CULPRITS, NO_ID, Counts, Culprits
+from explorer.analysis.dataset.counts import MOST_CULPRITS, NO_ID, Culprits, TokenCounts
 from explorer.arrays import Ints
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.batches import map_encoded
@@ -21,8 +21,8 @@ def is_quick_on_documents(backend: Backend, text_bytes: int) -> bool:
     return engine is not None and engine.scope.is_quick_on_documents
 
 
-def count_texts(backend: Backend, chunks: Chunks, repeats: Ints) -> Counts:
-    def of_group(group: Chunks, place: slice, tokens: Tokens | None) -> Counts:
+def count_texts(backend: Backend, chunks: Chunks, repeats: Ints) -> TokenCounts:
+    def of_group(group: Chunks, place: slice, tokens: Tokens | None) -> TokenCounts:
         encoded = Encoded(backend, group, tokens)
         counts = counts_of(encoded, repeats[place])
         if len(specials := np.flatnonzero(encoded.kinds == Kind.SPECIAL.value)):
@@ -31,17 +31,17 @@ def count_texts(backend: Backend, chunks: Chunks, repeats: Ints) -> Counts:
             counts.problems["special-in-text"] = tokens_to_blame(backend, np.unique(owners), ids, example)
         return counts
 
-    return Counts.join(map_encoded(backend, chunks, of_group))
+    return TokenCounts.join(map_encoded(backend, chunks, of_group))
 
 
-def counts_of(encoded: Encoded, repeats: Ints) -> Counts:
+def counts_of(encoded: Encoded, repeats: Ints) -> TokenCounts:
     leading_ids = np.full((len(encoded.chunks), 2), NO_ID)
     for place in (0, 1):
         has_it = encoded.lengths > place
         leading_ids[has_it, place] = encoded.ids[encoded.token_edges[:-1][has_it] + place]
     losses = {"lost-characters": encoded.lost, "unknown-characters": encoded.unknown}
     problems = {code: _characters_to_blame(encoded.chunks, found) for code, found in losses.items() if len(found)}
-    return Counts(encoded.lengths, leading_ids, problems, *encoded.table.used(encoded.uses(repeats)))
+    return TokenCounts(encoded.lengths, leading_ids, problems, *encoded.table.used(encoded.uses(repeats)))
 
 
 def _characters_to_blame(chunks: Chunks, positions: Ints) -> Culprits:
