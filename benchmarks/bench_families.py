@@ -107,11 +107,16 @@ def through_app(case: Case, features: list[str]) -> Timings:
     """From the upload to the figures, beside the script from a cold start."""
     script = timed(partial(output_of, sys.executable, "-c", SCRIPT, case.tokenizer, case.file))
     pages = {"measure": ("compare", {"section": "Corpus"}), "count": ("dataset", {})}
-    frame = len(explorer.segment(explorer.load(case.tokenizer), "").ids) * len(case.texts)
+    tokenizer = explorer.load(case.tokenizer)
+    frame = len(explorer.segment(tokenizer, "").ids) * len(case.texts)
     with running_app(case.tokenizer) as server, chromium() as browser:
         for feature in features:
             page, query = pages[feature]
-            visit = new_visit(browser, server.url).open(page, **query).press("Your files", "radio")
+            visit = (
+                new_visit(browser, server.url)
+                .open(page, tokenizer=tokenizer.name, **query)
+                .press("Your files", "radio")
+            )
             total = script.tokens + (frame if feature == "count" else 0)
             started = time.perf_counter()
             visit.main.locator("input[type=file]").set_input_files(case.file)

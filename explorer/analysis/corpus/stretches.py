@@ -8,8 +8,8 @@ from explorer.tokenizer.boundaries.chunks import Chunks
 from explorer.tokenizer.boundaries.splitting import Splitter, SplitText
 from explorer.workers.callers import current_caller
 
-# In memory, of which the text is about half. A server may be at work for many visitors.
-STRETCH_BYTES = 120 * MB
+# In memory, of which the text is about a third. A server may be at work for many visitors.
+STRETCH_BYTES = 85 * MB
 _VISITORS_SHARE = 0.25
 JOB_BYTES = 4_000_000
 

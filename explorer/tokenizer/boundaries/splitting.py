@@ -45,13 +45,13 @@ class Splitter:
         self._tail, self._tail_follows_cut = b"", False  # what lies after the last cut so far
         self._waiting: list[Future[SplitText]] = []
         self._thread = ThreadPoolExecutor(1)  # finds a batch's repeats while the next is read
-        self.waiting_bytes = 0  # a bound on the memory that what has been added takes
+        self.waiting_bytes = 0  # roughly the memory that what has been added takes
 
     def add(self, data: bytes, document_ends: Ints) -> None:
         chunks, document_ends = self._cut(self._tail + data, document_ends + len(self._tail))
         wait(self._waiting[-2:-1])
         self._waiting.append(self._thread.submit(_distinct if self._by_word else _as_they_are, chunks, document_ends))
-        self.waiting_bytes += len(data) + 8 * len(chunks) + 24 * len(document_ends)
+        self.waiting_bytes += 2 * len(data) + 4 * len(chunks) + 24 * len(document_ends)
 
     def _cut(self, data: bytes, document_ends: Ints) -> tuple[Chunks, Ints]:
         after_cut = np.zeros(len(data) + 1, bool)
@@ -87,14 +87,19 @@ class Splitter:
         self._waiting, self.waiting_bytes = [], 0
         if len(parts) == 1:
             return parts[0]
-        joined = Chunks.join([part.chunks for part in parts])
-        distinct = _distinct(joined, concatenated([]))
-        order, document_ends, first_chunk, first_place = [distinct.order[:0]], [], 0, 0
-        for part in parts:
-            order.append(distinct.order[first_chunk:].take(part.order))
-            document_ends.append(first_place + part.document_ends)
-            first_chunk, first_place = first_chunk + len(part.chunks), first_place + len(part.order)
-        return SplitText(distinct.chunks, np.concatenate(order), concatenated(document_ends))
+        together = _end_to_end(parts)
+        del parts  # or the text would be held three times over
+        distinct = _distinct(together.chunks, concatenated([]))
+        return SplitText(distinct.chunks, distinct.order[together.order], together.document_ends)
+
+
+def _end_to_end(parts: list[SplitText]) -> SplitText:
+    order, document_ends, first_chunk, first_place = [np.empty(0, np.int32)], [], 0, 0
+    for part in parts:
+        order.append(first_chunk + part.order)
+        document_ends.append(first_place + part.document_ends)
+        first_chunk, first_place = first_chunk + len(part.chunks), first_place + len(part.order)
+    return SplitText(Chunks.join([part.chunks for part in parts]), np.concatenate(order), concatenated(document_ends))
 
 
 def _as_they_are(chunks: Chunks, document_ends: Ints) -> SplitText:
@@ -106,11 +111,14 @@ def _distinct(chunks: Chunks, document_ends: Ints) -> SplitText:
     if not chunks:
         return _as_they_are(chunks, document_ends)
     import pyarrow as pa  # slow to import, and only a corpus needs it
+    import pyarrow.compute as pc
 
     def array(kind: Any, length: int, *buffers: object) -> Any:
         return pa.Array.from_buffers(kind, length, [None, *map(pa.py_buffer, buffers)])
 
-    encoded = array(pa.large_binary(), len(chunks), chunks.byte_edges, chunks.data).dictionary_encode()
+    texts = array(pa.large_binary(), len(chunks), chunks.byte_edges, chunks.data)
+    # Arrow's own pool would keep hundreds of MB that it has no more use for.
+    encoded = pc.dictionary_encode(texts, memory_pool=pa.system_memory_pool())
     distinct, order = encoded.dictionary, np.frombuffer(encoded.indices.buffers()[1], np.int32, len(chunks))
     after_cut = np.zeros(len(distinct), bool)
     if chunks.after_cut.any():  # the same characters then give other tokens at the start of a document
