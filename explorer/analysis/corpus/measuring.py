@@ -78,7 +78,8 @@ def _read(corpus: Corpus, counts: list[RunningCount], documents: Documents) -> I
     stretch: list[Batch] = []
     yield (done := 0.0)
     for batch in corpus.batches():
-        stretch.append(batch)
+        # Its text is kept only to show where tokenizers differ.
+        stretch.append(batch if len(counts) > 1 else batch._replace(data=b""))
         for splitter in splitters.values():
             splitter.add(batch.data, batch.ends)
         if not (batch.is_last or is_stretch_full(splitters.values())):

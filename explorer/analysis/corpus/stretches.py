@@ -9,7 +9,7 @@ from explorer.tokenizer.boundaries.splitting import Splitter, SplitText
 from explorer.workers.callers import current_caller
 
 # In memory, of which the text is about a third. A server may be at work for many visitors.
-STRETCH_BYTES = 85 * MB
+STRETCH_BYTES = 106 * MB
 _VISITORS_SHARE = 0.25
 JOB_BYTES = 4_000_000
 

@@ -24,7 +24,7 @@ from explorer.tokenizer.formats import format1
 # On less, the library is done before the engine has loaded.
 WORTH_LOADING_BYTES = 1_000_000
 _SAMPLES, _SAMPLE_BYTES = 10, 500  # from each call
-_CACHE_BYTES = 150 * MB
+_CACHE_BYTES = 100 * MB
 _TRIED_PIECES = 300
 _ASCII = bytes(range(128))
 _ODD_TEXTS = [" It's 12345,  isn'T it?\r\n\n\tx ", "a\u0301 ﬁ\u00a0中文，日本語。😀 नमस्ते\x00", "\n", "   ", "▁ ▁▁a"]
