@@ -83,7 +83,7 @@ def _read(corpus: Corpus, counts: list[RunningCount], documents: Documents) -> I
         for splitter in splitters.values():
             splitter.add(batch.data, batch.ends)
         if not (batch.is_last or is_stretch_full(splitters.values())):
-            yield None if batch.progress is None else done
+            yield share_between(done, batch.progress, 0)
             continue
         texts = {cuts: splitter.take() for cuts, splitter in splitters.items()}
         for index, count in enumerate(counts):

@@ -95,6 +95,12 @@ class Backend:
     def added_ids(self) -> dict[str, int]:
         return {token.content: token_id for token_id, token in self.added.items()}
 
+    @property
+    def ids_with_roles(self) -> list[int]:
+        """Of the added, unknown and control tokens, whose kind their spelling does not show."""
+        unknown = [] if self.spec.unknown_id is None else [self.spec.unknown_id]
+        return [*self.added, *unknown, *(self.spec.vocab[name] for name in self.spec.origin.controls)]
+
     def raw_piece(self, token_id: int) -> str | None:
         return self._library.id_to_token(token_id) if 0 <= token_id <= LARGEST_ID else None
 

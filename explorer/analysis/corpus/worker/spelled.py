@@ -44,7 +44,7 @@ class PieceTable:
     """A row for each id, in order."""
 
     def __init__(self, backend: Backend) -> None:
-        spec, model = backend.spec, backend.spec.model
+        model = backend.spec.model
         of_model = (
             np.arange(len(model.vocab)) if isinstance(model, Unigram) else np.fromiter(model.vocab.values(), np.int64)
         )
@@ -53,8 +53,7 @@ class PieceTable:
         self._is_filled, self.is_byte_token = np.zeros((2, len(self.ids)), bool)
         # Those of the added and unknown tokens. Any other's is given as TEXT, which takes no look at it.
         self.kinds = np.zeros(len(self.ids), np.int8)
-        unknown = [] if spec.unknown_id is None else [spec.unknown_id]
-        marked = backend.pieces([*backend.added, *unknown, *(spec.vocab[name] for name in spec.origin.controls)])
+        marked = backend.pieces(backend.ids_with_roles)
         self.kinds[self.ids.searchsorted(list(marked))] = [piece.kind for piece in marked.values()]
 
     def rows(self, ids: Ints) -> Ints:

@@ -8,7 +8,7 @@ from explorer.analysis.chat.token_marks import ChatSpans, token_marks
 from explorer.analysis.dataset.counts import TokenCounts
 from explorer.analysis.dataset.worker.chunk_counts import AROUND, counts_of, tokens_to_blame
 from explorer.analysis.dataset.worker.placed import PlacedTokens
-from explorer.arrays import Bools, Ints, char_edges, concatenated, edges_of
+from explorer.arrays import Ints, char_edges, concatenated, edges_of, sums
 from explorer.tokenizer.alignment import Alignment
 from explorer.tokenizer.backend import Backend
 from explorer.tokenizer.backend.batches import map_encoded
@@ -36,21 +36,18 @@ def count_chats(
     tokens, edges = _in_order(distinct, of_chunks.tokens, split), edges_of(counted.tokens)
     marks = token_marks(tokens, spans, outline(backend).offset_rules, template)
 
-    def per_document(chosen: Bools) -> Ints:
-        return np.diff(np.flatnonzero(chosen).searchsorted(edges))
-
     if len(typed := np.flatnonzero(marks.typed_special)):
         start, end = tokens.starts[typed[0]], tokens.ends[typed[0]]
         document_start = ends[ends <= start].max(initial=0)
         example = text[max(start - AROUND, document_start) : end]
-        places = np.flatnonzero(per_document(marks.typed_special))
+        places = np.flatnonzero(sums(marks.typed_special, edges))
         counted.problems["special-in-message"] = tokens_to_blame(backend, places, tokens.ids[typed], example)
-    trained_counts = per_document(marks.trained)
+    trained_counts = sums(marks.trained, edges)
     trained, trained_edges = np.append(np.flatnonzero(marks.trained), 0), edges_of(trained_counts)
     return counted, {
         "tokens": counted.tokens,
         "trained_tokens": trained_counts,
-        "template_tokens": per_document(~marks.from_message),
+        "template_tokens": sums(~marks.from_message, edges),
         "first_trained": np.where(trained_counts, trained[trained_edges[:-1]] - edges[:-1], -1),
         "last_trained": np.where(trained_counts, trained[trained_edges[1:] - 1] - edges[:-1], -1),
     }

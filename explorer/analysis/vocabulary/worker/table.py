@@ -62,8 +62,7 @@ def token_table(backend: Backend) -> TokenTable:
     ids, pieces = _entries(backend)
     meanings = backend.spec.spelling.escaped_texts(pieces)
     roles = np.full(len(ids), Kind.TEXT)
-    unknown = [] if backend.spec.unknown_id is None else [backend.spec.unknown_id]
-    for token_id in [*backend.added, *unknown, *(backend.spec.vocab[name] for name in backend.spec.origin.controls)]:
+    for token_id in backend.ids_with_roles:
         piece = backend.piece(token_id)
         for row in range(*np.searchsorted(ids, [token_id, token_id + 1])):
             if piece and pieces[row] == piece.raw:
